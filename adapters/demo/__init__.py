@@ -1,0 +1,1 @@
+"""A small cup that needs nothing but this package."""

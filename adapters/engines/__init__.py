@@ -1,0 +1,1 @@
+"""Engine processes and the protocol spoken to them."""

@@ -1,0 +1,84 @@
+"""What can be asked of a tournament."""
+
+from attrs import frozen
+
+from cuplog.domain.definition import Definition
+from cuplog.domain.entrants import Fingerprint, Program
+from cuplog.domain.events import Interruption, Ruling
+from cuplog.domain.games import GameId, Outcome
+
+
+@frozen
+class CreateTournament:
+    definition: Definition
+
+
+@frozen
+class StartRound:
+    """Not automatic, so that the next round's rules can be amended between rounds."""
+
+
+@frozen
+class StartGame:
+    game: GameId
+    machine: str
+
+
+@frozen
+class FinishGame:
+    game: GameId
+    attempt: int
+    outcome: Outcome
+
+
+@frozen
+class ReportNoResult:
+    game: GameId
+    attempt: int
+    at_fault: tuple[int, ...]
+    cause: str
+
+
+@frozen
+class InterruptGame:
+    game: GameId
+    attempt: int
+    cause: Interruption
+
+
+@frozen
+class MakeRuling:
+    ruling: Ruling
+
+
+@frozen
+class AmendRules:
+    definition: Definition
+    reason: str
+
+
+@frozen
+class ChangeEngine:
+    seed: int
+    program: Program
+    fingerprint: Fingerprint
+    reason: str
+
+
+@frozen
+class Settle:
+    """Draw the conclusions that a log which ends inside a decision has not drawn yet."""
+
+
+Command = (
+    CreateTournament
+    | StartRound
+    | StartGame
+    | FinishGame
+    | ReportNoResult
+    | InterruptGame
+    | MakeRuling
+    | AmendRules
+    | ChangeEngine
+    | Settle
+)

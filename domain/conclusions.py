@@ -1,0 +1,91 @@
+"""What the rules make of a state, with nobody asking: replays, tiebreaks, verdicts."""
+
+from cuplog.domain import events as ev
+from cuplog.domain.definition import AfterReplays, Definition
+from cuplog.domain.formats import format_of, round_count
+from cuplog.domain.games import VOID, Colour, GameId, Outcome, Stage, forfeit_by
+from cuplog.domain.schedule import colours_of
+from cuplog.domain.state import Match, OpenGame, State, Status
+
+MAX_REPLAYS = 3
+MAX_LOST_SLOTS = 3
+
+
+def match_conclusion(state: State, match: Match) -> ev.Event | None:
+    """Return the next event that this match calls for, or None if it must wait or is over."""
+    if match.verdict:
+        return None
+    if walkover := _walkover(state, match):
+        return walkover
+    for number, game in sorted(match.open_games.items()):
+        if event := _game_conclusion(state.definition, match, number, game):
+            return event
+    if match.open_games or match.started < match.scheduled or match.is_held:
+        return None
+    if not match.is_level:
+        higher, lower = match.pairing.seeds
+        winner = higher if match.half_points[0] > match.half_points[1] else lower
+        return _decided(match, winner, ev.DecidedBy(match.stage.value))
+    if match.stage is Stage.MAIN and state.definition.tiebreak.games:
+        return ev.TiebreakStarted(match.round, match.number, state.definition.tiebreak.games)
+    pairs = match.scheduled // 2 if match.stage is Stage.PENALTY else 0
+    if pairs < match.pair_limit:
+        return ev.PenaltyPairStarted(match.round, match.number, pairs + 1)
+    return ev.MatchHeld(match.round, match.number, pairs)
+
+
+def round_conclusion(state: State) -> ev.Event | None:
+    if state.matches:
+        # The last match is the likeliest to be open.
+        decided = all(match.verdict for match in reversed(state.matches))
+        return ev.RoundFinished(state.round) if decided else None
+    if state.finished or state.round < round_count(state.definition):
+        return None
+    places = format_of(state.definition).place_ranges(len(state.definition.entrants), state.history)
+    return ev.TournamentFinished(tuple(sorted(places, key=places.__getitem__)))
+
+
+def finished(match: Match, game: GameId, attempt: int, outcome: Outcome) -> ev.GameFinished:
+    return ev.GameFinished(game, attempt, *colours_of(match.pairing, game), outcome)
+
+
+def _walkover(state: State, match: Match) -> ev.MatchDecided | None:
+    seeds = match.pairing.seeds
+    if len(seeds) < 2:
+        return _decided(match, seeds[0] if seeds else None, ev.DecidedBy.BYE)
+    if match.awarded_to:
+        return _decided(match, match.awarded_to, ev.DecidedBy.AWARD)
+    higher, lower = seeds
+    if lower in state.withdrawn:
+        return _decided(match, higher, ev.DecidedBy.WITHDRAWAL)
+    if higher in state.withdrawn:
+        return _decided(match, lower, ev.DecidedBy.WITHDRAWAL)
+    return None
+
+
+def _decided(match: Match, winner: int | None, by: ev.DecidedBy) -> ev.MatchDecided:
+    loser = next((seed for seed in match.pairing.seeds if seed != winner), None)
+    return ev.MatchDecided(match.round, match.number, winner, loser, by)
+
+
+def _game_conclusion(
+    definition: Definition, match: Match, number: int, game: OpenGame
+) -> ev.Event | None:
+    if game.status is Status.RUNNING:
+        return None
+    game_id = match.game_id(number)
+    if game.ruled:
+        return finished(match, game_id, game.attempt, game.ruled)
+    if game.status is Status.WAITING and game.lost_slots >= MAX_LOST_SLOTS:
+        return ev.GameHeld(game_id, f"it lost its slot {game.lost_slots} times in a row")
+    if game.status is not Status.FAILED:
+        return None
+    if game.no_results <= MAX_REPLAYS:
+        return ev.GameReplayOrdered(game_id, game.no_results)
+    if definition.after_replays is AfterReplays.HOLD:
+        return ev.GameHeld(game_id, f"no result in {game.no_results} attempts: {game.cause}")
+    if definition.after_replays is AfterReplays.VOID or len(game.at_fault) == 2:
+        return finished(match, game_id, game.attempt, VOID)
+    white, _ = colours_of(match.pairing, game_id)
+    colour = Colour.WHITE if white in game.at_fault else Colour.BLACK
+    return finished(match, game_id, game.attempt, forfeit_by(colour))

@@ -1,0 +1,176 @@
+"""The aggregate: a command and a state give the events of one decision, or a refusal."""
+
+from collections.abc import Iterable
+from typing import assert_never
+
+from cuplog.domain import commands as cmd
+from cuplog.domain import events as ev
+from cuplog.domain.amendments import build_differences, rule_differences
+from cuplog.domain.conclusions import finished, match_conclusion, round_conclusion
+from cuplog.domain.definition import MAX_ENTRANTS, Definition
+from cuplog.domain.errors import RefusedError
+from cuplog.domain.evolve import evolve
+from cuplog.domain.formats import FORMATS, format_of
+from cuplog.domain.games import GameId
+from cuplog.domain.rulings import check_ruling
+from cuplog.domain.schedule import colours_of, opening_of, side_of
+from cuplog.domain.state import Match, State, Status
+
+Decision = tuple[ev.Event, ...]
+
+
+def decide(state: State | None, command: cmd.Command) -> Decision:
+    """Return the fact that the command states, then all that the rules conclude from it."""
+    return advance(state, command)[0]
+
+
+def advance(state: State | None, command: cmd.Command) -> tuple[Decision, State]:
+    """Like `decide`, and also return the state after the decision."""
+    if isinstance(command, cmd.CreateTournament):
+        if state is not None:
+            raise RefusedError("the tournament already exists")
+        _check_definition(command.definition)
+        created = ev.TournamentCreated(command.definition)
+        return (created,), evolve(None, created)
+    if state is None:
+        raise RefusedError("the tournament has not been created")
+
+    events: list[ev.Event] = []
+    if not isinstance(command, cmd.Settle):
+        events.append(_fact(state, command))
+        state = evolve(state, events[0])
+    for number in _matches_affected(state, command):
+        while event := match_conclusion(state, state.matches[number - 1]):
+            events.append(event)
+            state = evolve(state, event)
+    while event := round_conclusion(state):
+        events.append(event)
+        state = evolve(state, event)
+    return tuple(events), state
+
+
+def _matches_affected(state: State, command: cmd.Command) -> Iterable[int]:
+    game: GameId | None = getattr(command, "game", None)
+    return [game.match] if game else range(1, len(state.matches) + 1)
+
+
+def _fact(
+    state: State,
+    command: cmd.StartRound
+    | cmd.StartGame
+    | cmd.FinishGame
+    | cmd.ReportNoResult
+    | cmd.InterruptGame
+    | cmd.MakeRuling
+    | cmd.AmendRules
+    | cmd.ChangeEngine,
+) -> ev.Event:
+    match command:
+        case cmd.StartGame(game, machine):
+            return _start_game(state, game, machine)
+        case cmd.FinishGame(game, attempt, outcome):
+            if not outcome.was_played:
+                raise RefusedError(f"game {game} cannot end by {outcome.termination} in play")
+            return finished(_match_running(state, game, attempt), game, attempt, outcome)
+        case cmd.ReportNoResult(game, attempt, at_fault, cause):
+            seeds = _match_running(state, game, attempt).pairing.seeds
+            if not at_fault or not set(at_fault) <= set(seeds):
+                raise RefusedError(f"a no-result in game {game} must blame one of its engines")
+            return ev.GameEndedWithoutResult(game, attempt, tuple(sorted(set(at_fault))), cause)
+        case cmd.InterruptGame(game, attempt, cause):
+            _match_running(state, game, attempt)
+            return ev.GameInterrupted(game, attempt, cause)
+        case cmd.StartRound():
+            if not state.round_is_due:
+                raise RefusedError("no round is due")
+            field = len(state.definition.entrants)
+            pairings = format_of(state.definition).pairings(field, state.history)
+            return ev.RoundStarted(state.round + 1, pairings)
+        case cmd.MakeRuling(ruling):
+            _check_reason(ruling.reason)
+            check_ruling(state, ruling)
+            return ev.RulingMade(ruling)
+        case cmd.AmendRules():
+            return _amend_rules(state, command)
+        case cmd.ChangeEngine():
+            return _change_engine(state, command)
+        case _:
+            assert_never(command)
+
+
+def _start_game(state: State, game: GameId, machine: str) -> ev.GameStarted:
+    match, before = state.match(game.round, game.match), state.open_game(game)
+    if before:
+        is_due = before.status is Status.WAITING
+    else:
+        is_next = match and game == match.game_id(match.started + 1)
+        is_due = bool(match and is_next and not match.verdict and game.number <= match.scheduled)
+    if not match or not is_due:
+        raise RefusedError(f"game {game} is not due")
+    white, black = colours_of(match.pairing, game)
+    return ev.GameStarted(
+        game=game,
+        attempt=before.attempt + 1 if before else 1,
+        white=side_of(state.definition, white, game.stage),
+        black=side_of(state.definition, black, game.stage),
+        opening=opening_of(state.definition, game),
+        machine=machine,
+    )
+
+
+def _match_running(state: State, game: GameId, attempt: int) -> Match:
+    open_game = state.open_game(game)
+    if not open_game or open_game.status is not Status.RUNNING or open_game.attempt != attempt:
+        raise RefusedError(f"attempt {attempt} at game {game} is not being played")
+    return state.matches[game.match - 1]
+
+
+def _amend_rules(state: State, command: cmd.AmendRules) -> ev.RulesAmended:
+    _check_reason(command.reason)
+    _check_definition(command.definition)
+    old, new = state.definition, command.definition
+    differences = rule_differences(old, new, state.round)
+    if fixed := [difference.text for difference in differences if not difference.amendable]:
+        raise RefusedError(*(f"cannot be amended: {text}" for text in fixed))
+    if any(old.entrant(s).fingerprint != new.entrant(s).fingerprint for s in old.seeds):
+        raise RefusedError("an amendment of the rules cannot change an engine's build")
+    if not differences:
+        raise RefusedError("the amendment changes nothing")
+    return ev.RulesAmended(new, tuple(each.text for each in differences), command.reason)
+
+
+def _change_engine(state: State, command: cmd.ChangeEngine) -> ev.EngineChanged:
+    _check_reason(command.reason)
+    if state.finished:
+        raise RefusedError("the tournament is finished, so no engine can be changed")
+    if command.seed not in state.definition.seeds:
+        raise RefusedError(f"there is no seed {command.seed}")
+    entrant = state.definition.entrant(command.seed)
+    changes = build_differences(entrant.name, entrant.fingerprint, command.fingerprint)
+    if not changes:
+        raise RefusedError(f'engine "{entrant.name}" has not changed')
+    return ev.EngineChanged(
+        command.seed, command.program, command.fingerprint, tuple(changes), command.reason
+    )
+
+
+def _check_reason(reason: str) -> None:
+    if not reason.strip():
+        raise RefusedError("a reason is needed, for the record")
+
+
+def _check_definition(definition: Definition) -> None:
+    if definition.format not in FORMATS:
+        raise RefusedError(f'there is no format "{definition.format}"')
+    if not 2 <= len(definition.entrants) <= MAX_ENTRANTS:
+        raise RefusedError(f"a tournament takes 2 to {MAX_ENTRANTS} engines")
+    if len({entrant.name for entrant in definition.entrants}) < len(definition.entrants):
+        raise RefusedError("two engines have the same name")
+    if not definition.rounds or any(
+        not rules.openings or rules.games != 2 * len(rules.openings) for rules in definition.rounds
+    ):
+        raise RefusedError("every round needs one opening for each pair of games")
+    if definition.tiebreak.games < 0 or definition.tiebreak.games % 2:
+        raise RefusedError("a tiebreak needs an even number of games")
+    if definition.penalties.max_pairs < 1:
+        raise RefusedError("max_pairs must be at least 1")

@@ -1,0 +1,199 @@
+"""The facts that a log holds. Engines are named by seed."""
+
+from datetime import datetime
+from enum import StrEnum
+
+from attrs import frozen
+
+from cuplog.domain.definition import Definition
+from cuplog.domain.entrants import Fingerprint, Program
+from cuplog.domain.formats.pairing import Pairing
+from cuplog.domain.games import GameId, Opening, Outcome, Side
+
+
+@frozen
+class TournamentCreated:
+    definition: Definition
+
+
+@frozen
+class RoundStarted:
+    round: int
+    pairings: tuple[Pairing, ...]
+
+
+@frozen
+class GameStarted:
+    game: GameId
+    attempt: int
+    white: Side
+    black: Side
+    opening: Opening
+    machine: str
+
+
+@frozen
+class GameFinished:
+    game: GameId
+    attempt: int
+    white: int
+    black: int
+    outcome: Outcome
+
+
+@frozen
+class GameEndedWithoutResult:
+    game: GameId
+    attempt: int
+    at_fault: tuple[int, ...]
+    cause: str
+
+
+@frozen
+class GameReplayOrdered:
+    game: GameId
+    replay: int
+
+
+class Interruption(StrEnum):
+    RUNNER_STOPPED = "runner stopped"
+    RUNNER_LOST = "runner lost"
+    MACHINE_PAUSED = "machine paused"
+    SLOT_LOST = "slot lost"
+    ENGINE_SIGNALLED = "engine signalled"
+
+
+@frozen
+class GameInterrupted:
+    game: GameId
+    attempt: int
+    cause: Interruption
+
+
+@frozen
+class GameHeld:
+    game: GameId
+    cause: str
+
+
+@frozen
+class TiebreakStarted:
+    round: int
+    match: int
+    games: int
+
+
+@frozen
+class PenaltyPairStarted:
+    round: int
+    match: int
+    pair: int
+
+
+@frozen
+class MatchHeld:
+    round: int
+    match: int
+    pairs: int
+
+
+class DecidedBy(StrEnum):
+    MAIN = "main"
+    TIEBREAK = "tiebreak"
+    PENALTY = "penalty"
+    BYE = "bye"
+    AWARD = "award"
+    WITHDRAWAL = "withdrawal"
+
+
+@frozen
+class MatchDecided:
+    round: int
+    match: int
+    winner: int | None
+    loser: int | None
+    by: DecidedBy
+
+
+@frozen
+class RoundFinished:
+    round: int
+
+
+@frozen
+class TournamentFinished:
+    seeds_by_place: tuple[int, ...]
+
+
+class RulingKind(StrEnum):
+    RETRY = "retry"
+    FORFEIT = "forfeit"
+    VOID = "void"
+    AWARD = "award"
+    WITHDRAW = "withdraw"
+
+
+@frozen
+class Ruling:
+    """`seed` is the engine that forfeits, is awarded the match or withdraws."""
+
+    kind: RulingKind
+    reason: str
+    game: GameId | None = None
+    round: int | None = None
+    match: int | None = None
+    seed: int | None = None
+
+
+@frozen
+class RulingMade:
+    ruling: Ruling
+
+
+@frozen
+class RulesAmended:
+    definition: Definition
+    changes: tuple[str, ...]
+    reason: str
+
+
+@frozen
+class EngineChanged:
+    seed: int
+    program: Program
+    fingerprint: Fingerprint
+    changes: tuple[str, ...]
+    reason: str
+
+
+Event = (
+    TournamentCreated
+    | RoundStarted
+    | GameStarted
+    | GameFinished
+    | GameEndedWithoutResult
+    | GameReplayOrdered
+    | GameInterrupted
+    | GameHeld
+    | TiebreakStarted
+    | PenaltyPairStarted
+    | MatchHeld
+    | MatchDecided
+    | RoundFinished
+    | TournamentFinished
+    | RulingMade
+    | RulesAmended
+    | EngineChanged
+)
+
+
+@frozen
+class Entry:
+    """An event as it stands in a log, numbered from 1."""
+
+    number: int
+    time: datetime
+    event: Event
+    hash: str
+    ends_decision: bool
+    record_sha256: str | None = None

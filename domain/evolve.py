@@ -1,0 +1,164 @@
+"""The fold from events to the aggregate's state. It judges nothing: `decide` has done that."""
+
+from collections.abc import Iterable
+from typing import Any, assert_never
+
+from attrs import evolve as changed
+
+from cuplog.domain import events as ev
+from cuplog.domain.definition import Definition
+from cuplog.domain.formats.pairing import Verdict
+from cuplog.domain.games import VOID, Colour, GameId, Result, Stage, forfeit_by
+from cuplog.domain.schedule import colours_of
+from cuplog.domain.state import Match, OpenGame, State, Status
+
+_LOST_SLOT = (ev.Interruption.SLOT_LOST, ev.Interruption.ENGINE_SIGNALLED)
+
+
+def fold(events: Iterable[ev.Event]) -> State:
+    """Raises LookupError if the events do not make a tournament."""
+    state = None
+    for event in events:
+        state = evolve(state, event)
+    if state is None:
+        raise LookupError("there are no events")
+    return state
+
+
+def evolve(state: State | None, event: ev.Event) -> State:
+    if isinstance(event, ev.TournamentCreated):
+        return State(event.definition)
+    if state is None:
+        raise LookupError("the tournament has not been created")
+    match event:
+        case ev.GameStarted():
+            return _game_started(state, event)
+        case ev.GameFinished():
+            return _game_finished(state, event)
+        case ev.GameEndedWithoutResult(game, _, at_fault, cause):
+            return _with_game(
+                changed(state, failing=state.failing.union(at_fault)),
+                game,
+                status=Status.FAILED,
+                no_results=_open_game(state, game).no_results + 1,
+                lost_slots=0,
+                at_fault=at_fault,
+                cause=cause,
+            )
+        case ev.GameReplayOrdered(game):
+            return _with_game(state, game, status=Status.WAITING)
+        case ev.GameInterrupted(game, _, cause):
+            lost_slots = _open_game(state, game).lost_slots + 1 if cause in _LOST_SLOT else 0
+            return _with_game(
+                state, game, status=Status.WAITING, lost_slots=lost_slots, at_fault=()
+            )
+        case ev.GameHeld(game, cause):
+            return _with_game(state, game, status=Status.HELD, cause=cause)
+        case ev.TiebreakStarted(_, number, games):
+            return _next_stage(state, number, Stage.TIEBREAK, started=0, scheduled=games)
+        case ev.PenaltyPairStarted(_, number, pair):
+            return _next_stage(state, number, Stage.PENALTY, 2 * pair - 2, 2 * pair)
+        case ev.MatchHeld(_, number):
+            return _with_match(state, number, is_held=True)
+        case ev.MatchDecided(_, number, winner, loser):
+            verdict = Verdict(winner, loser)
+            return _with_match(state, number, verdict=verdict, open_games={}, is_held=False)
+        case ev.RoundStarted(number, pairings):
+            games = state.definition.round_rules(number).games
+            pairs = state.definition.penalties.max_pairs
+            matches = tuple(Match(number, pairing, games, pairs) for pairing in pairings)
+            return changed(state, round=number, matches=matches)
+        case ev.RoundFinished():
+            verdicts = tuple(match.verdict for match in state.matches)
+            return changed(state, matches=(), history=(*state.history, verdicts))
+        case ev.TournamentFinished():
+            return changed(state, finished=True)
+        case ev.RulingMade(ruling):
+            return _ruling_made(state, ruling)
+        case ev.RulesAmended() | ev.EngineChanged():
+            return changed(state, definition=amended(state.definition, event))
+        case _:
+            assert_never(event)
+
+
+def amended(definition: Definition, event: ev.RulesAmended | ev.EngineChanged) -> Definition:
+    if isinstance(event, ev.RulesAmended):
+        return event.definition
+    entrants = list(definition.entrants)
+    entrants[event.seed - 1] = changed(
+        definition.entrant(event.seed), program=event.program, fingerprint=event.fingerprint
+    )
+    return changed(definition, entrants=tuple(entrants))
+
+
+def _game_started(state: State, event: ev.GameStarted) -> State:
+    match, number = state.matches[event.game.match - 1], event.game.number
+    before = match.open_games.get(number) or OpenGame()
+    game = changed(before, attempt=event.attempt, status=Status.RUNNING)
+    return _with_match(
+        state,
+        match.number,
+        started=max(match.started, number),
+        open_games={**match.open_games, number: game},
+    )
+
+
+def _game_finished(state: State, event: ev.GameFinished) -> State:
+    match = state.matches[event.game.match - 1]
+    higher, lower = event.outcome.result.half_points
+    if event.white > event.black:
+        higher, lower = lower, higher
+    if state.failing and event.outcome.was_played:
+        state = changed(state, failing=state.failing - {event.white, event.black})
+    return _with_match(
+        state,
+        match.number,
+        open_games={n: game for n, game in match.open_games.items() if n != event.game.number},
+        half_points=(match.half_points[0] + higher, match.half_points[1] + lower),
+        has_void=match.has_void or event.outcome.result is Result.VOID,
+    )
+
+
+def _ruling_made(state: State, ruling: ev.Ruling) -> State:
+    if ruling.game:
+        if ruling.kind is ev.RulingKind.RETRY:
+            return _with_game(state, ruling.game, status=Status.WAITING, no_results=0, lost_slots=0)
+        if ruling.kind is ev.RulingKind.VOID:
+            return _with_game(state, ruling.game, ruled=VOID)
+        white, _ = colours_of(state.matches[ruling.game.match - 1].pairing, ruling.game)
+        colour = Colour.WHITE if ruling.seed == white else Colour.BLACK
+        return _with_game(state, ruling.game, ruled=forfeit_by(colour))
+    if ruling.match:
+        if ruling.kind is ev.RulingKind.AWARD:
+            return _with_match(state, ruling.match, awarded_to=ruling.seed)
+        limit = state.matches[ruling.match - 1].pair_limit + state.definition.penalties.max_pairs
+        return _with_match(state, ruling.match, is_held=False, pair_limit=limit)
+    return changed(state, withdrawn=state.withdrawn.union(filter(None, [ruling.seed])))
+
+
+def _next_stage(state: State, number: int, stage: Stage, started: int, scheduled: int) -> State:
+    return _with_match(
+        state,
+        number,
+        stage=stage,
+        started=started,
+        scheduled=scheduled,
+        half_points=(0, 0),
+        has_void=False,
+    )
+
+
+def _open_game(state: State, game: GameId) -> OpenGame:
+    return state.matches[game.match - 1].open_games[game.number]
+
+
+def _with_game(state: State, game: GameId, **changes: Any) -> State:
+    games = dict(state.matches[game.match - 1].open_games)
+    games[game.number] = changed(games[game.number], **changes)
+    return _with_match(state, game.match, open_games=games)
+
+
+def _with_match(state: State, number: int, **changes: Any) -> State:
+    matches = list(state.matches)
+    matches[number - 1] = changed(matches[number - 1], **changes)
+    return changed(state, matches=tuple(matches))

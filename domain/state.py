@@ -1,0 +1,120 @@
+"""What the aggregate remembers. It grows with the field, never with the games played."""
+
+from collections.abc import Iterator, Mapping
+from enum import StrEnum
+
+from attrs import field, frozen
+
+from cuplog.domain.definition import Definition
+from cuplog.domain.formats.pairing import Pairing, Verdict
+from cuplog.domain.games import GameId, Outcome, Stage
+
+
+class Status(StrEnum):
+    RUNNING = "running"
+    FAILED = "failed"  # no result, and no conclusion drawn from that yet
+    WAITING = "waiting"
+    HELD = "held"
+
+
+@frozen
+class OpenGame:
+    """A game that has been started at least once and has no result."""
+
+    attempt: int = 0
+    status: Status = Status.WAITING
+    no_results: int = 0
+    lost_slots: int = 0
+    at_fault: tuple[int, ...] = ()
+    cause: str = ""
+    ruled: Outcome | None = None
+
+
+@frozen
+class Match:
+    """`scheduled` and `started` count the games of the present stage.
+
+    `half_points` (the higher seed's first) and `has_void` are those of the stage, or of the
+    present pair during penalties.
+    """
+
+    round: int
+    pairing: Pairing
+    scheduled: int
+    pair_limit: int
+    stage: Stage = Stage.MAIN
+    started: int = 0
+    open_games: Mapping[int, OpenGame] = field(factory=dict)
+    half_points: tuple[int, int] = (0, 0)
+    has_void: bool = False
+    is_held: bool = False
+    awarded_to: int | None = None
+    verdict: Verdict | None = None
+
+    @property
+    def number(self) -> int:
+        return self.pairing.match
+
+    @property
+    def is_level(self) -> bool:
+        if self.stage is Stage.PENALTY and self.has_void:
+            return True
+        return self.half_points[0] == self.half_points[1]
+
+    def game_id(self, number: int) -> GameId:
+        return GameId(self.round, self.number, self.stage, number)
+
+    def games_due(self) -> Iterator[GameId]:
+        if self.verdict:
+            return
+        for number, game in sorted(self.open_games.items()):
+            if game.status is Status.WAITING:
+                yield self.game_id(number)
+        yield from map(self.game_id, range(self.started + 1, self.scheduled + 1))
+
+
+@frozen
+class State:
+    """`matches` are those of the round in play, and there are none between rounds.
+
+    `failing` holds the seeds that have not played since they last failed to start.
+    """
+
+    definition: Definition
+    round: int = 0
+    matches: tuple[Match, ...] = ()
+    history: tuple[tuple[Verdict | None, ...], ...] = ()
+    withdrawn: frozenset[int] = frozenset()
+    failing: frozenset[int] = frozenset()
+    finished: bool = False
+
+    @property
+    def round_is_due(self) -> bool:
+        return not self.finished and not self.matches
+
+    def match(self, round_number: int | None, number: int | None) -> Match | None:
+        """The match, if its round is in play."""
+        if round_number == self.round and number and 1 <= number <= len(self.matches):
+            return self.matches[number - 1]
+        return None
+
+    def open_game(self, game: GameId) -> OpenGame | None:
+        match = self.match(game.round, game.match)
+        return match.open_games.get(game.number) if match and match.stage is game.stage else None
+
+    def games_due(self) -> Iterator[GameId]:
+        """The games that may start now, in the order in which they should."""
+        for match in self.matches:
+            if not match.verdict:
+                yield from match.games_due()
+
+    def games_with(self, status: Status) -> list[tuple[GameId, OpenGame]]:
+        return [
+            (match.game_id(number), game)
+            for match in self.matches
+            for number, game in sorted(match.open_games.items())
+            if game.status is status
+        ]
+
+    def held_matches(self) -> list[Match]:
+        return [match for match in self.matches if match.is_held]

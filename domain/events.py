@@ -60,7 +60,6 @@ class Interruption(StrEnum):
     RUNNER_LOST = "runner lost"
     MACHINE_PAUSED = "machine paused"
     SLOT_LOST = "slot lost"
-    ENGINE_SIGNALLED = "engine signalled"
 
 
 @frozen

@@ -12,7 +12,6 @@ from cuplog.domain.games import VOID, Colour, GameId, Result, Stage, forfeit_by
 from cuplog.domain.schedule import colours_of
 from cuplog.domain.state import Match, OpenGame, State, Status
 
-_LOST_SLOT = (ev.Interruption.SLOT_LOST, ev.Interruption.ENGINE_SIGNALLED)
 
 
 def fold(events: Iterable[ev.Event]) -> State:
@@ -48,7 +47,8 @@ def evolve(state: State | None, event: ev.Event) -> State:
         case ev.GameReplayOrdered(game):
             return _with_game(state, game, status=Status.WAITING)
         case ev.GameInterrupted(game, _, cause):
-            lost_slots = _open_game(state, game).lost_slots + 1 if cause in _LOST_SLOT else 0
+            in_a_row = _open_game(state, game).lost_slots + 1
+            lost_slots = in_a_row if cause is ev.Interruption.SLOT_LOST else 0
             return _with_game(
                 state, game, status=Status.WAITING, lost_slots=lost_slots, at_fault=()
             )

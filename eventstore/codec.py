@@ -1,0 +1,137 @@
+"""Events and game records to bytes and back. A log chooses among the types named here, only."""
+
+import json
+import zlib
+from collections.abc import Callable
+from functools import cache
+from typing import Any
+
+import cattrs
+
+from cuplog.domain import events as ev
+from cuplog.domain.records import Column, GameRecord
+
+Json = dict[str, Any]
+
+MAX_RECORD_BYTES = 16 * 2**20
+
+# To change an event's shape: give it the next version here, and add an upcast from the old one.
+TYPES: dict[str, type[ev.Event]] = {
+    "TournamentCreated/1": ev.TournamentCreated,
+    "RoundStarted/1": ev.RoundStarted,
+    "GameStarted/1": ev.GameStarted,
+    "GameFinished/1": ev.GameFinished,
+    "GameEndedWithoutResult/1": ev.GameEndedWithoutResult,
+    "GameReplayOrdered/1": ev.GameReplayOrdered,
+    "GameInterrupted/1": ev.GameInterrupted,
+    "GameHeld/1": ev.GameHeld,
+    "TiebreakStarted/1": ev.TiebreakStarted,
+    "PenaltyPairStarted/1": ev.PenaltyPairStarted,
+    "MatchHeld/1": ev.MatchHeld,
+    "MatchDecided/1": ev.MatchDecided,
+    "RoundFinished/1": ev.RoundFinished,
+    "TournamentFinished/1": ev.TournamentFinished,
+    "RulingMade/1": ev.RulingMade,
+    "RulesAmended/1": ev.RulesAmended,
+    "EngineChanged/1": ev.EngineChanged,
+}
+UPCASTS: dict[str, tuple[str, Callable[[Json], Json]]] = {}
+
+_TOPICS = {kind: topic for topic, kind in TYPES.items()}
+
+
+def topic_of(event: ev.Event) -> str:
+    return _TOPICS[type(event)]
+
+
+def type_of(topic: str) -> type[ev.Event] | None:
+    while topic in UPCASTS:
+        topic = UPCASTS[topic][0]
+    return TYPES.get(topic)
+
+
+def to_json(value: object, *, with_defaults: bool = False) -> Json:
+    data: Json = _converter(with_defaults).unstructure(value)
+    return data
+
+
+def to_bytes(data: Json) -> bytes:
+    return json.dumps(data, separators=(",", ":"), allow_nan=False).encode("ascii")
+
+
+def event_from_json(topic: str, data: Json) -> ev.Event:
+    """Raises ValueError unless the data has exactly the event's shape."""
+    try:
+        while topic in UPCASTS:
+            topic, upcast = UPCASTS[topic]
+            data = upcast(data)
+        event: ev.Event = _converter(False).structure(data, TYPES[topic])
+    except Exception as error:  # cattrs lets through whatever a malformed value provokes
+        raise ValueError(f"it is not a well-formed {topic}: {_describe(error)}") from error
+    return event
+
+
+def pack_record(record: GameRecord) -> bytes:
+    return zlib.compress(to_bytes(to_json(record)), 4)
+
+
+def unpack_record(packed: bytes) -> GameRecord:
+    """Raises ValueError unless the bytes are a game record."""
+    try:
+        inflater = zlib.decompressobj()
+        text = inflater.decompress(packed, MAX_RECORD_BYTES)
+        if not inflater.eof:
+            raise ValueError(f"it is cut short or larger than {MAX_RECORD_BYTES} bytes")
+        return _converter(False).structure(json.loads(text), GameRecord)
+    except Exception as error:
+        raise ValueError(f"its moves cannot be read: {_describe(error)}") from error
+
+
+def _describe(error: Exception) -> str:
+    return f"{error} is missing" if isinstance(error, KeyError) else str(error)[:200]
+
+
+def _exactly(value: object, kind: type) -> object:
+    if type(value) is not kind:
+        raise TypeError(f"{value!r:.40} is not of type {kind.__name__}")
+    return value
+
+
+def _column(values: object, _: object) -> Column:
+    if type(values) is not list or not set(map(type, values)) <= {int, type(None)}:
+        raise TypeError("a column holds something other than whole numbers")
+    return tuple(values)
+
+
+@cache
+def _converter(with_defaults: bool) -> cattrs.Converter:
+    # Left to itself cattrs would read 3.9 as 3, None as "None" and "ab" as ("a", "b").
+    converter = cattrs.Converter(
+        forbid_extra_keys=True, omit_if_default=not with_defaults, detailed_validation=False
+    )
+    for kind in (int, str, bool):
+        converter.register_structure_hook_func(lambda given, kind=kind: given is kind, _exactly)  # type: ignore[misc]
+
+    def from_list_only(kind: Any) -> Callable[[object, Any], object]:
+        item_types = kind.__args__
+        if item_types[-1] is ...:
+            hook = converter.get_structure_hook(item_types[0])
+            return lambda items, _: tuple([hook(item, item_types[0]) for item in _list(items)])
+        return lambda items, _: tuple(
+            converter.structure(*pair) for pair in zip(_list(items), item_types, strict=True)
+        )
+
+    converter.register_structure_hook_factory(_is_tuple, from_list_only)
+    converter.register_structure_hook_func(lambda t: t == Column, _column)
+    converter.register_unstructure_hook_func(lambda t: t in (Column, tuple[str, ...]), list)
+    return converter
+
+
+def _is_tuple(kind: Any) -> bool:
+    return getattr(kind, "__origin__", None) is tuple
+
+
+def _list(items: object) -> list[object]:
+    if not isinstance(items, list):
+        raise TypeError(f"{items!r:.40} is not a list")
+    return items

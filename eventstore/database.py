@@ -1,0 +1,156 @@
+"""The SQLite file, opened through `eventsourcing`'s recorder.
+
+The library's `Application` and `Mapper` are left out on purpose: environment variables can
+redirect the first, and the second imports whatever module a stored topic names.
+"""
+
+import sqlite3
+from collections.abc import Sequence
+from contextlib import suppress
+from pathlib import Path
+
+from eventsourcing.persistence import PersistenceError
+from eventsourcing.sqlite import (
+    SQLiteApplicationRecorder,
+    SQLiteConnection,
+    SQLiteConnectionPool,
+    SQLiteDatastore,
+)
+
+from cuplog.eventstore.errors import DamagedLogError, NewerLogError, NotALogError
+
+FORMAT_VERSION = 1
+APPLICATION_ID = int.from_bytes(b"cupl")
+EVENTS = "events"
+RECORDS = "records"
+
+# Errors while connecting escape the library's own hierarchy.
+DATABASE_ERRORS = (sqlite3.Error, PersistenceError)
+
+# macOS flushes the drive's cache only with the two fullfsync settings.
+_DURABLE = ("synchronous=FULL", "fullfsync=ON", "checkpoint_fullfsync=ON")
+
+
+class _Pool(SQLiteConnectionPool):
+    def __init__(self, uri: str) -> None:
+        super().__init__(db_name=uri, pool_size=1, max_overflow=0)
+        # Otherwise merely connecting would switch the file to WAL, which a reader must not do.
+        self.is_journal_mode_wal = True
+
+    def _create_connection(self) -> SQLiteConnection:
+        connection = super()._create_connection()
+        try:
+            for pragma in (*_DURABLE, "trusted_schema=OFF"):
+                connection.cursor().execute(f"PRAGMA {pragma}")
+        except sqlite3.Error:
+            connection.close()
+            raise
+        return connection
+
+
+class Database:
+    def __init__(self, path: Path, query: str) -> None:
+        uri = f"{path.resolve().as_uri()}?{query}"
+        if not uri.startswith("file:///"):
+            # SQLite takes a Windows share only as a path, with an empty authority.
+            uri = "file:////" + uri.removeprefix("file://")
+        self._datastore = SQLiteDatastore(uri, originator_id_type="text")
+        self._datastore.pool = _Pool(uri)
+        self.recorder = SQLiteApplicationRecorder(self._datastore)
+
+    @classmethod
+    def create(cls, path: Path) -> "Database":
+        database = cls(path, "mode=rwc")
+        try:
+            with database._datastore.transaction(commit=True) as cursor:
+                cursor.execute(f"PRAGMA application_id={APPLICATION_ID}")
+                cursor.execute(f"PRAGMA user_version={FORMAT_VERSION}")
+                for statement in database.recorder.create_table_statements:
+                    cursor.execute(statement)
+                for action in ("UPDATE", "DELETE"):
+                    cursor.execute(
+                        f"CREATE TRIGGER no_{action.lower()} BEFORE {action} ON stored_events "
+                        "BEGIN SELECT RAISE(ABORT, 'a cuplog log is append-only'); END"
+                    )
+        except BaseException:
+            database.close()
+            raise
+        return database
+
+    @classmethod
+    def open(cls, path: Path, *, writable: bool) -> "Database":
+        """Open an existing log of a format that this release knows."""
+        check_header(path)
+        queries = ["mode=rw" if writable else "mode=ro"]
+        if not writable and not wal_of(path).exists():
+            # For a read-only folder. Beside a -wal file it would miss the latest events.
+            queries.append("mode=ro&immutable=1")
+        for query in queries:
+            database = cls(path, query)
+            try:
+                version = database.execute("PRAGMA user_version")[0][0]
+            except DATABASE_ERRORS as error:
+                database.close()
+                failure = error
+                continue
+            if version > FORMAT_VERSION:
+                database.close()
+                raise NewerLogError(path, f"format {version}; this one reads {FORMAT_VERSION}")
+            return database
+        if "malformed" in str(failure) or "not a database" in str(failure):
+            raise DamagedLogError(path, 1, str(failure))
+        raise NotALogError(f"{path}: cannot be opened: {failure}")
+
+    def execute(self, statement: str, *parameters: object) -> Sequence[sqlite3.Row]:
+        """Run one statement outside any transaction."""
+        with self._datastore.get_connection(commit=False) as connection:
+            cursor = connection.cursor()
+            cursor.execute(statement, parameters)
+            rows: Sequence[sqlite3.Row] = cursor.fetchall()
+            return rows
+
+    def leave_one_file(self) -> None:
+        """Fold the -wal file in and leave WAL mode, so that readers create no files beside it.
+
+        It cannot be done under a reader or on a full disk, and the log is as sound without it.
+        """
+        with suppress(*DATABASE_ERRORS):
+            self.execute("PRAGMA busy_timeout=200")
+            self.execute("PRAGMA wal_checkpoint(TRUNCATE)")
+            self.execute("PRAGMA journal_mode=DELETE")
+
+    def close(self) -> None:
+        self._datastore.close()
+
+
+def wal_of(path: Path) -> Path:
+    real = path.resolve()
+    return real.with_name(real.name + "-wal")
+
+
+def is_log(path: Path) -> bool:
+    try:
+        check_header(path)
+    except NotALogError:
+        return False
+    return True
+
+
+def check_header(path: Path) -> None:
+    """Call this only while the process has no connection to the file.
+
+    On POSIX, closing any descriptor of a file drops the locks that SQLite holds on it.
+    """
+    try:
+        if path.exists() and not path.is_file():
+            raise NotALogError(f"{path}: not a cuplog log, nor any other plain file")
+        with path.open("rb") as file:
+            header = file.read(100)
+    except FileNotFoundError:
+        raise NotALogError(f"{path}: there is no such log") from None
+    except OSError as error:
+        raise NotALogError(f"{path}: cannot be read: {error.strerror}") from None
+    if not header.startswith(b"SQLite format 3\0") or header[68:72] != b"cupl":
+        beside = path.with_suffix(".cuplog")
+        hint = f". Did you mean {beside}?" if beside != path and beside.exists() else ""
+        raise NotALogError(f"{path}: not a cuplog log{hint}")

@@ -1,0 +1,44 @@
+"""What can be wrong with a log."""
+
+from pathlib import Path
+
+from cuplog.domain.errors import BadInputError, CuplogError
+
+
+class NotALogError(BadInputError):
+    pass
+
+
+class NewerLogError(BadInputError):
+    def __init__(self, path: Path, sign: str) -> None:
+        super().__init__(
+            f"{path}: written by a newer release of cuplog ({sign}). Upgrade cuplog to open it."
+        )
+
+
+class DamagedLogError(BadInputError):
+    """`number` is the first event that cannot be trusted."""
+
+    def __init__(self, path: Path, number: int, cause: str) -> None:
+        advice = "Restore a copy."
+        if number > 1:
+            advice = f"Restore a copy, or read what comes before with --at {number - 1}."
+        super().__init__(f"{path}: damaged at event {number}: {cause}. {advice}")
+        self.number = number
+        self.cause = cause
+
+
+class LogBusyError(CuplogError):
+    def __init__(self, path: Path) -> None:
+        super().__init__(
+            f"{path}: another cuplog is already running on this log. "
+            "Stop that one first; reading the log is possible at any time."
+        )
+
+
+class WriteFailedError(CuplogError):
+    def __init__(self, path: Path, cause: object) -> None:
+        super().__init__(
+            f"{path}: could not write ({cause}). Is the disk full or read-only? "
+            "Nothing recorded is lost: make room, then give the same command again."
+        )

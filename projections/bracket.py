@@ -1,0 +1,143 @@
+"""Every match so far, with its score in each stage."""
+
+from collections.abc import Iterable
+
+from attrs import define, field
+
+from cuplog.domain import events as ev
+from cuplog.domain.definition import Definition
+from cuplog.domain.formats.pairing import History, Pairing, Verdict
+from cuplog.domain.games import GameId, Result, Stage
+
+# A reader may skip all other events.
+EVENT_TYPES: frozenset[type[ev.Event]] = frozenset(
+    {
+        ev.TournamentCreated,
+        ev.RulesAmended,
+        ev.RoundStarted,
+        ev.GameFinished,
+        ev.GameHeld,
+        ev.TiebreakStarted,
+        ev.PenaltyPairStarted,
+        ev.MatchHeld,
+        ev.MatchDecided,
+        ev.RulingMade,
+        ev.TournamentFinished,
+    }
+)
+
+
+@define
+class StageScore:
+    """From the higher seed's side. Forfeits count; void games are counted apart."""
+
+    scheduled: int
+    wins: int = 0
+    draws: int = 0
+    losses: int = 0
+    voids: int = 0
+
+    @property
+    def games(self) -> int:
+        return self.wins + self.draws + self.losses
+
+    @property
+    def games_left(self) -> int:
+        return self.scheduled - self.games - self.voids
+
+    @property
+    def half_points(self) -> tuple[int, int]:
+        return 2 * self.wins + self.draws, 2 * self.losses + self.draws
+
+
+@define
+class MatchScore:
+    round: int
+    pairing: Pairing
+    stages: dict[Stage, StageScore] = field(factory=dict)
+    verdict: Verdict | None = None
+    decided_by: ev.DecidedBy | None = None
+    held_games: set[GameId] = field(factory=set)
+    pairs_ran_out: bool = False
+
+    @property
+    def is_held(self) -> bool:
+        return not self.verdict and (self.pairs_ran_out or bool(self.held_games))
+
+
+class Bracket:
+    """A running fold. `apply` raises LookupError on an event that does not fit those before."""
+
+    def __init__(self, definition: Definition) -> None:
+        self.definition = definition
+        self.rounds: list[list[MatchScore]] = []
+        self.withdrawn: set[int] = set()
+        self.finished = False
+
+    @classmethod
+    def of(cls, events: Iterable[ev.Event]) -> "Bracket":
+        stream = iter(events)
+        first = next(stream, None)
+        if not isinstance(first, ev.TournamentCreated):
+            raise LookupError("the first event does not create a tournament")
+        bracket = cls(first.definition)
+        for event in stream:
+            bracket.apply(event)
+        return bracket
+
+    @property
+    def matches(self) -> list[MatchScore]:
+        """All but those in which two byes meet."""
+        return [match for matches in self.rounds for match in matches if match.pairing.seeds]
+
+    @property
+    def history(self) -> History:
+        return [[match.verdict for match in matches] for matches in self.rounds]
+
+    def match(self, round_number: int, number: int) -> MatchScore:
+        return self.rounds[round_number - 1][number - 1]
+
+    def apply(self, event: ev.Event) -> None:
+        match event:
+            case ev.GameFinished():
+                self._count(event)
+            case ev.RoundStarted(number, pairings):
+                self.rounds.append([MatchScore(number, pairing) for pairing in pairings])
+                games = self.definition.round_rules(number).games
+                for match in self.rounds[-1]:
+                    if len(match.pairing.seeds) == 2:
+                        match.stages[Stage.MAIN] = StageScore(games)
+            case ev.TiebreakStarted(round_number, number, games):
+                self.match(round_number, number).stages[Stage.TIEBREAK] = StageScore(games)
+            case ev.PenaltyPairStarted(round_number, number, pair):
+                match = self.match(round_number, number)
+                match.stages.setdefault(Stage.PENALTY, StageScore(0)).scheduled = 2 * pair
+                match.pairs_ran_out = False
+            case ev.MatchDecided(round_number, number, winner, loser, by):
+                match = self.match(round_number, number)
+                match.verdict, match.decided_by = Verdict(winner, loser), by
+            case ev.MatchHeld(round_number, number):
+                self.match(round_number, number).pairs_ran_out = True
+            case ev.GameHeld(game):
+                self.match(game.round, game.match).held_games.add(game)
+            case ev.RulingMade(ruling):
+                if ruling.game:
+                    self.match(ruling.game.round, ruling.game.match).held_games.discard(ruling.game)
+                elif ruling.kind is ev.RulingKind.WITHDRAW and ruling.seed:
+                    self.withdrawn.add(ruling.seed)
+            case ev.RulesAmended(definition):
+                self.definition = definition
+            case ev.TournamentFinished():
+                self.finished = True
+
+    def _count(self, event: ev.GameFinished) -> None:
+        game, result = event.game, event.outcome.result
+        score = self.match(game.round, game.match).stages[game.stage]
+        if result is Result.DRAW:
+            score.draws += 1
+        elif result is Result.VOID:
+            score.voids += 1
+        elif (result is Result.WHITE_WINS) == (event.white < event.black):
+            score.wins += 1
+        else:
+            score.losses += 1

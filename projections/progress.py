@@ -1,0 +1,71 @@
+"""How far a tournament has come, and how long the rest may take."""
+
+from datetime import datetime
+
+from cuplog.domain import events as ev
+from cuplog.domain.definition import Definition
+from cuplog.domain.formats import format_of, round_count
+from cuplog.domain.formats.pairing import Pairing, Verdict
+from cuplog.domain.games import GameId, Stage
+from cuplog.projections.bracket import Bracket
+
+
+def matches_by_round(definition: Definition) -> list[int]:
+    """How many matches each round has, byes aside. No result changes that."""
+    format, field = format_of(definition), len(definition.entrants)
+    history: list[list[Verdict]] = []
+    counts = []
+    for _ in range(round_count(definition)):
+        pairings = format.pairings(field, history)
+        counts.append(sum(len(pairing.seeds) == 2 for pairing in pairings))
+        history.append([_higher_seed_wins(pairing) for pairing in pairings])
+    return counts
+
+
+def _higher_seed_wins(pairing: Pairing) -> Verdict:
+    winner, loser, *_ = (*pairing.seeds, None, None)
+    return Verdict(winner, loser)
+
+
+class Progress:
+    """A running fold over all entries, the first of which creates the tournament."""
+
+    def __init__(self, definition: Definition) -> None:
+        self.bracket = Bracket(definition)
+        self.running: dict[GameId, datetime] = {}
+        self.games_done = 0
+        self._matches = matches_by_round(definition)
+        self._timed_games = 0
+        self._seconds = 0.0
+
+    def apply(self, entry: ev.Entry) -> None:
+        event = entry.event
+        self.bracket.apply(event)
+        if isinstance(event, ev.GameStarted):
+            self.running[event.game] = entry.time
+        elif isinstance(event, ev.GameInterrupted | ev.GameEndedWithoutResult):
+            self.running.pop(event.game, None)
+        elif isinstance(event, ev.GameFinished):
+            self.games_done += 1
+            started = self.running.pop(event.game, None)
+            if started and event.game.stage is Stage.MAIN:
+                self._timed_games += 1
+                self._seconds += max(0.0, (entry.time - started).total_seconds())
+
+    @property
+    def games_left(self) -> int:
+        """Tiebreaks and penalty pairs count once they have been called for."""
+        rounds, definition = self.bracket.rounds, self.bracket.definition
+        open_matches = [match for match in (rounds[-1] if rounds else []) if not match.verdict]
+        in_play = sum(score.games_left for match in open_matches for score in match.stages.values())
+        return in_play + sum(
+            matches * definition.round_rules(number).games
+            for number, matches in enumerate(self._matches, 1)
+            if number > len(rounds)
+        )
+
+    def seconds_left(self, slots: int) -> float | None:
+        """From the mean length of the main games so far; None before the first has ended."""
+        if not self._timed_games:
+            return None
+        return self.games_left * self._seconds / self._timed_games / slots

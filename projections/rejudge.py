@@ -1,0 +1,55 @@
+"""Put a recorded game before the referee again."""
+
+from cuplog.domain.definition import Definition
+from cuplog.domain.events import GameStarted
+from cuplog.domain.games import Outcome, Termination
+from cuplog.domain.records import Fault, GameRecord, value_at
+from cuplog.domain.referee import Referee
+
+
+def rejudge(definition: Definition, start: GameStarted, record: GameRecord) -> Outcome:
+    """Return the outcome that the record leads to. Raises ValueError if it leads to none."""
+    referee = Referee(start, definition.adjudication, definition.referee)
+    if len(record.time_ms) != len(record.moves):
+        raise ValueError("its moves and their times do not match up")
+    outcome = None
+    for ply, (move, elapsed_ms) in enumerate(zip(record.moves, record.time_ms, strict=True)):
+        if outcome:
+            raise ValueError(f"it was already over before ply {ply + 1}: {outcome}")
+        if elapsed_ms is None or elapsed_ms < 0:
+            raise ValueError(f"ply {ply + 1} has no possible time")
+        clock = referee.clocks[referee.board.turn]
+        outcome = referee.play(
+            move, elapsed_ms, value_at(record.score_cp, ply), value_at(record.mate, ply)
+        )
+        if len(referee.moves) == ply:
+            raise ValueError(f"ply {ply + 1} ({move:.10}) could not be made: {outcome}")
+        if clock.left_ms != value_at(record.clock_ms, ply):
+            raise ValueError(f"the clock after ply {ply + 1} should show {clock.left_ms} ms")
+    if outcome and record.fault:
+        raise ValueError(f"it was already over before the {record.fault.termination}: {outcome}")
+    if record.fault:
+        outcome = _judge_fault(referee, record.fault)
+    if not outcome:
+        raise ValueError("its moves do not end the game")
+    return outcome
+
+
+def _judge_fault(referee: Referee, fault: Fault) -> Outcome | None:
+    match fault.termination:
+        case Termination.CRASH:
+            return referee.crash()
+        case Termination.STALL:
+            return referee.silence()
+        case Termination.TIME_FORFEIT:
+            allowance_ms = referee.clocks[referee.board.turn].allowance_ms
+            if allowance_ms is None or fault.elapsed_ms <= allowance_ms:
+                raise ValueError(f"no flag fell after {fault.elapsed_ms} ms")
+            return referee.flag_fall()
+        case Termination.ILLEGAL_MOVE:
+            plies = len(referee.moves)
+            outcome = referee.play(fault.text, fault.elapsed_ms, None, None)
+            if len(referee.moves) > plies:
+                raise ValueError(f"the move {fault.text} is legal")
+            return outcome
+    return None

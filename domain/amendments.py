@@ -36,8 +36,8 @@ def rule_differences(old: Definition, new: Definition, rounds_started: int) -> l
     return found
 
 
-def build_differences(name: str, old: Fingerprint | None, new: Fingerprint) -> list[str]:
-    return [f'engine "{name}": {text}' for text in _changes(_build(old), _build(new))]
+def build_differences(old: Fingerprint | None, new: Fingerprint) -> list[str]:
+    return list(_changes(_build(old), _build(new)))
 
 
 def _changes(old: dict[str, object], new: dict[str, object]) -> Iterator[str]:

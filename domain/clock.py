@@ -9,14 +9,13 @@ class Clock:
     `left_ms` is None when the side plays to a depth or a node count alone.
     """
 
-    __slots__ = ("_control", "_margin_ms", "left_ms")
+    __slots__ = ("_margin_ms", "control", "increment_ms", "left_ms")
 
     def __init__(self, side: Side) -> None:
-        self._control = control = side.limits.time_control
+        self.control = control = side.limits.time_control
         self._margin_ms = side.time_margin_ms
-        self.left_ms = (
-            control.base_ms + control.increment_ms if control else side.limits.move_time_ms
-        )
+        self.increment_ms = control.increment_ms if control else 0
+        self.left_ms = control.base_ms + self.increment_ms if control else side.limits.move_time_ms
 
     @property
     def allowance_ms(self) -> int | None:
@@ -25,7 +24,7 @@ class Clock:
 
     def moves_to_go(self, move_number: int) -> int | None:
         """The moves before more time is given, this one included, by the board's numbering."""
-        moves = self._control.moves if self._control else None
+        moves = self.control.moves if self.control else None
         return moves - (move_number - 1) % moves if moves else None
 
     def charge(self, elapsed_ms: int, move_number: int) -> bool:
@@ -34,7 +33,7 @@ class Clock:
             return True
         if elapsed_ms > self.left_ms + self._margin_ms:
             return False
-        if control := self._control:
+        if control := self.control:
             self.left_ms += control.increment_ms - elapsed_ms
             if control.moves and move_number % control.moves == 0:
                 self.left_ms += control.base_ms

@@ -146,7 +146,7 @@ def _change_engine(state: State, command: cmd.ChangeEngine) -> ev.EngineChanged:
     if command.seed not in state.definition.seeds:
         raise RefusedError(f"there is no seed {command.seed}")
     entrant = state.definition.entrant(command.seed)
-    changes = build_differences(entrant.name, entrant.fingerprint, command.fingerprint)
+    changes = build_differences(entrant.fingerprint, command.fingerprint)
     if not changes:
         raise RefusedError(f'engine "{entrant.name}" has not changed')
     return ev.EngineChanged(

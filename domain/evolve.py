@@ -13,7 +13,6 @@ from cuplog.domain.schedule import colours_of
 from cuplog.domain.state import Match, OpenGame, State, Status
 
 
-
 def fold(events: Iterable[ev.Event]) -> State:
     """Raises LookupError if the events do not make a tournament."""
     state = None

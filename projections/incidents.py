@@ -38,8 +38,9 @@ def _describe(event: ev.Event, definition: Definition) -> tuple[str, str] | None
             return "ruling", f"{_ruling(ruling, definition)} (reason: {ruling.reason})"
         case ev.RulesAmended(_, changes, reason):
             return "amendment", f"{'; '.join(changes)} (reason: {reason})"
-        case ev.EngineChanged(changes=changes, reason=reason):
-            return "engine_change", f"{'; '.join(changes)} (reason: {reason})"
+        case ev.EngineChanged(seed=seed, changes=changes, reason=reason):
+            name = definition.name_of(seed)
+            return "engine_change", f"{name}: {'; '.join(changes)} (reason: {reason})"
     return None
 
 

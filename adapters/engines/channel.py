@@ -1,0 +1,152 @@
+"""Talking to one engine process: a deadline on every wait, and bounded memory."""
+
+import subprocess
+import threading
+from collections import deque
+from contextlib import suppress
+from time import perf_counter
+from typing import IO
+
+from cuplog.adapters.engines.system import system
+from cuplog.domain.entrants import Program
+
+_MAX_LINE_BYTES = 65536
+_TAIL_LINES = 40
+_TAIL_BYTES = 8192
+_LOOK_UP_EVERY_S = 0.5
+
+# Held while an engine starts, so that `kill_all` cannot miss one.
+_starting = threading.RLock()
+_live: set["Channel"] = set()
+
+
+class EngineError(Exception):
+    """The engine cannot be used. Each argument is one cause."""
+
+    def __str__(self) -> str:
+        return "; ".join(self.args)
+
+
+class EngineSilentError(EngineError):
+    pass
+
+
+class EngineDiedError(EngineError):
+    pass
+
+
+def kill_all() -> None:
+    """Kill every engine of this process and let no other thread start one. For use at exit."""
+    _starting.acquire()
+    for channel in list(_live):
+        channel.child.kill_tree()
+
+
+class Channel:
+    """Deadlines are `perf_counter` times."""
+
+    def __init__(self, program: Program) -> None:
+        with _starting:
+            try:
+                self.child = system.Child([program.command, *program.args], program.directory)
+            except OSError as error:
+                path = error.filename or program.command
+                raise EngineError(f"cannot start {path}: {error.strerror}") from error
+            _live.add(self)
+        self._unread = b""
+        self._dialogue: deque[bytes | str] = deque(maxlen=2 * _TAIL_LINES)
+        self._stderr = b""
+        self._drainer = threading.Thread(
+            target=self._drain, args=(self.child.process.stderr,), daemon=True
+        )
+        self._drainer.start()
+
+    def send(self, lines: str, deadline: float) -> None:
+        """`lines` ends with a newline."""
+        self._dialogue.append(lines)
+        try:
+            self.child.write(lines.encode(errors="surrogateescape"), deadline)
+        except TimeoutError:
+            raise EngineSilentError("it does not read its input") from None
+        except OSError:
+            # It is gone. Its last words and the end of its output are still to be read.
+            return
+
+    def receive(self, deadline: float) -> bytes:
+        """Return the next output, which need not be whole lines."""
+        while (left_s := deadline - perf_counter()) > 0:
+            data = self.child.read(left_s if left_s < _LOOK_UP_EVERY_S else _LOOK_UP_EVERY_S)
+            if data:
+                self._dialogue.append(data)
+                return data
+            # A child of a dead engine can keep the pipe open.
+            if data is not None or self.child.process.poll():
+                raise EngineDiedError(self._cause_of_death())
+        if self.child.process.poll() is not None:
+            raise EngineDiedError(self._cause_of_death())
+        raise EngineSilentError("it did not answer in time")
+
+    def lines_until(self, word: bytes, deadline: float, keep: tuple[bytes, ...] = ()) -> list[str]:
+        """Read up to the line that is `word`, and return those before it that start with `keep`."""
+        kept: deque[str] = deque(maxlen=10_000)
+        while True:
+            *lines, self._unread = (self._unread[-_MAX_LINE_BYTES:] + self.receive(deadline)).split(
+                b"\n"
+            )
+            for line in lines:
+                line = line.strip().removeprefix(b"\xef\xbb\xbf")
+                if line == word:
+                    self._unread = b""
+                    return list(kept)
+                if line.startswith(keep):
+                    kept.append(_text(line[:4096]))
+
+    def dialogue(self) -> str:
+        """The last lines, marked `>` to the engine and `<` from it."""
+        lines: list[str] = []
+        heard = b""
+        for part in (*self._dialogue, ""):
+            if isinstance(part, bytes):
+                heard = (heard + part)[-_TAIL_BYTES:]
+                continue
+            lines += [f"< {line}" for line in _text(heard).splitlines()]
+            lines += [f"> {line}" for line in part.splitlines()]
+            heard = b""
+        return "\n".join(lines[-_TAIL_LINES:])[-_TAIL_BYTES:]
+
+    def stderr(self) -> str:
+        return "\n".join(_text(self._stderr).splitlines()[-_TAIL_LINES:])
+
+    def close(self, farewell: str = "", patience_s: float = 1.0) -> None:
+        """Ask the engine to leave, if there is a word for that, then kill what is left of it."""
+        if farewell:
+            deadline = perf_counter() + patience_s
+            with suppress(EngineError):
+                self.send(farewell, deadline)
+                while True:
+                    self.receive(deadline)
+        self.child.kill_tree()
+        with suppress(subprocess.TimeoutExpired):
+            self.child.process.wait(10)
+        self.child.close_pipes()
+        _live.discard(self)
+
+    def _cause_of_death(self) -> str:
+        # The end of stderr comes with the end of the process, and sooner than `wait` would notice.
+        self._drainer.join(0.5)
+        try:
+            return system.describe_exit(self.child.process.wait(1))
+        except subprocess.TimeoutExpired:
+            return "it closed its output"
+
+    def _drain(self, pipe: IO[bytes]) -> None:
+        with suppress(OSError), pipe:
+            while data := pipe.read(65536):
+                self._stderr = (self._stderr + data)[-_TAIL_BYTES:]
+
+
+def _text(data: bytes) -> str:
+    try:
+        return data.decode()
+    except UnicodeDecodeError:
+        return data.decode("cp1252", errors="replace")

@@ -1,0 +1,78 @@
+"""The options that an engine declares, and the organiser's wishes checked against them."""
+
+import re
+from collections.abc import Iterable
+
+from attrs import frozen
+
+from cuplog.adapters.engines.channel import EngineError
+from cuplog.domain.entrants import Option
+from cuplog.domain.spelling import did_you_mean
+
+_DECLARATION = re.compile(r"option\s+name\s+(.+?)\s+type\s+(\w+)(.*)")
+
+
+@frozen
+class Declared:
+    name: str
+    type: str
+    minimum: int | None = None
+    maximum: int | None = None
+    choices: tuple[str, ...] = ()
+
+
+def parse_declaration(line: str) -> Declared | None:
+    found = _DECLARATION.fullmatch(line)
+    if not found:
+        return None
+    name, kind, rest = found.groups()
+    low, high = (re.search(rf"\s{word}\s+(-?\d{{1,30}})\b", rest) for word in ("min", "max"))
+    choices = [re.split(r"\sdefault\s", each)[0].strip() for each in re.split(r"\svar\b", rest)[1:]]
+    return Declared(
+        name, kind, int(low[1]) if low else None, int(high[1]) if high else None, tuple(choices)
+    )
+
+
+def settle_options(
+    wanted: Iterable[Option], declared: Iterable[Declared]
+) -> tuple[list[tuple[Declared, str]], list[str]]:
+    """Return what to send, in order and in the engine's spelling, and the shared options it lacks.
+
+    Raises EngineError with every option that the engine would not understand.
+    """
+    by_name = {option.name.casefold(): option for option in declared}
+    settings, lacking, problems = [], [], []
+    for option in wanted:
+        known = by_name.get(option.name.casefold())
+        if known:
+            try:
+                settings.append((known, _checked(known, option.value)))
+            except ValueError as error:
+                problems.append(f'option "{known.name}" is {option.value}, but must be {error}')
+        elif option.shared:
+            lacking.append(option.name)
+        else:
+            hint = did_you_mean(option.name, [each.name for each in by_name.values()])
+            problems.append(f'no option "{option.name}".{hint}')
+    if problems:
+        raise EngineError(*problems)
+    # Engines clear a new hash table with all their threads.
+    settings.sort(key=lambda setting: setting[0].name.casefold() != "threads")
+    return settings, lacking
+
+
+def _checked(option: Declared, value: str) -> str:
+    if option.type == "spin":
+        if not re.fullmatch(r"[-+]?[0-9]{1,30}", value):
+            raise ValueError("a whole number")
+        low, high, number = option.minimum, option.maximum, int(value)
+        if low is not None and high is not None and not low <= number <= high:
+            raise ValueError(f"from {low} to {high}")
+        return str(number)
+    choices = {"check": ("true", "false"), "button": ("true",)}.get(option.type, option.choices)
+    if not choices or option.type == "string":
+        return value
+    for choice in choices:
+        if choice.casefold() == value.casefold():
+            return choice
+    raise ValueError(" or ".join(choices))

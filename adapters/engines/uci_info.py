@@ -1,0 +1,58 @@
+"""Finds the score that counts among an engine's `info` lines, without parsing the others."""
+
+from typing import NamedTuple
+
+_LARGEST = 2**63
+
+
+class Thought(NamedTuple):
+    score_cp: int | None = None
+    mate: int | None = None
+    depth: int | None = None
+    seldepth: int | None = None
+    nodes: int | None = None
+    is_exact: bool = False
+
+
+NO_THOUGHT = Thought()
+
+
+def last_thought(output: bytes, end: int, earlier: Thought = NO_THOUGHT) -> Thought:
+    """The last exact MultiPV-1 score in the whole lines before `end`, or else the last bound."""
+    bound = None
+    while (at := output.rfind(b"score", 0, end)) >= 0:
+        start = output.rfind(b"\n", 0, at) + 1
+        thought = _parse(output[start : output.find(b"\n", at)])
+        if thought and thought.is_exact:
+            return thought
+        bound, end = bound or thought, start
+    return earlier if earlier.is_exact else bound or earlier
+
+
+def _parse(line: bytes) -> Thought | None:
+    line = line.partition(b" string ")[0]
+    words = line.split()
+    after = dict(zip(words, words[1:], strict=False)).get  # noqa: RUF007 (pairwise is slower)
+    if words[:1] != [b"info"] or after(b"multipv", b"1") != b"1" or not after(b"score"):
+        return None
+    score_cp, mate = _number(after(b"cp")), _number(after(b"mate"))
+    if score_cp is None and mate is None:
+        return None
+    return Thought(
+        score_cp if mate is None else None,
+        mate,
+        _number(after(b"depth")),
+        _number(after(b"seldepth")),
+        _number(after(b"nodes")),
+        b"erbound" not in line,
+    )
+
+
+def _number(word: bytes | None) -> int | None:
+    if word is None:
+        return None
+    try:
+        number = int(word)
+    except ValueError:
+        return None
+    return number if -_LARGEST < number < _LARGEST else None

@@ -1,0 +1,53 @@
+"""Write what a log holds to other files. Each function returns how many items it wrote."""
+
+from pathlib import Path
+
+from cuplog.adapters.files import csv_tables
+from cuplog.adapters.files.output import STDOUT, replacing, writing
+from cuplog.adapters.files.pgn_writer import game_pgn
+from cuplog.adapters.logs import bracket_of, reading
+from cuplog.domain.errors import BadInputError
+from cuplog.eventstore.reader import LogReader
+from cuplog.projections.games import finished_games
+
+
+def export_pgn(path: Path, target: Path, at: int | None) -> int:
+    with reading(path) as log:
+        finished = finished_games(log.entries(at))
+        with writing(target) as file:
+            for game in finished.games:
+                file.write(game_pgn(finished.definition, game, log.record(game.end)))
+    return len(finished.games)
+
+
+def export_csv(path: Path, target: Path, table: str, at: int | None) -> int:
+    columns: tuple[str, ...]
+    with reading(path) as log:
+        if table == "games":
+            columns = csv_tables.GAMES
+            rows = list(csv_tables.game_rows(finished_games(log.entries(at))))
+        elif table == "matches":
+            columns, rows = csv_tables.MATCHES, list(csv_tables.match_rows(bracket_of(log, at)))
+        else:
+            columns = csv_tables.STANDINGS
+            rows = list(csv_tables.standings_rows(bracket_of(log, at)))
+    # Without the byte-order mark, Excel reads UTF-8 as the local code page.
+    is_ascii = all(str(value).isascii() for row in rows for value in row.values())
+    with writing(target, "utf-8" if is_ascii else "utf-8-sig") as file:
+        csv_tables.write_csv(file, columns, rows)
+    return len(rows)
+
+
+def export_log(path: Path, target: Path) -> int:
+    """A copy in one file, read back and checked before it gets its name."""
+    if target == STDOUT or (target.exists() and not target.is_file()):
+        raise BadInputError(f"{target}: a copy of a log must go to a plain file")
+    with LogReader(path) as log, replacing(target) as draft:
+        for _ in log.entries(only=()):
+            pass
+        log.copy_to(draft)
+        with LogReader(draft) as copy:
+            copy.path = path  # damage that shows here came from the original
+            for entry in copy.entries():
+                copy.record(entry)
+    return copy.count

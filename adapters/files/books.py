@@ -1,0 +1,89 @@
+"""Opening books in PGN or EPD."""
+
+import re
+from collections.abc import Iterator
+from contextlib import closing
+from itertools import islice
+from pathlib import Path
+
+import chess
+
+from cuplog.adapters.files.pgn_reader import read_games
+from cuplog.adapters.files.positions import board_from, play_through
+from cuplog.adapters.files.text import read_lines
+from cuplog.domain.errors import BadInputError
+from cuplog.domain.games import Opening
+from cuplog.domain.position import Position
+
+# A mistake is reported even in a line that will not be played, but a huge book must open quickly.
+LINES_CHECKED = 500
+_MAX_PROBLEMS = 10
+_BOARD = re.compile(r"(?:[1-8pnbrqkPNBRQK]+/){6}")
+
+# Where it stands in the file, and the opening or what is wrong with it.
+_Line = tuple[str, Opening | ValueError]
+
+
+def read_book(path: Path, count: int, plies: int | None = None) -> tuple[Opening, ...]:
+    """Return the first `count` openings, or as many as there are, each cut to `plies`."""
+    lines = _epd_lines(path) if _is_epd(path) else _pgn_lines(path, plies)
+    openings: list[Opening] = []
+    problems = []
+    for place, opening in islice(lines, max(count, LINES_CHECKED)):
+        if isinstance(opening, ValueError):
+            problems.append(f"{path}: {place}: {opening}")
+        elif len(openings) < count:
+            if outcome := Position(opening).outcome():
+                problems.append(f"{path}: {place}: the game is already over: {outcome.termination}")
+            openings.append(opening)
+        if len(problems) == _MAX_PROBLEMS:
+            break
+    if problems:
+        raise BadInputError(*problems)
+    return tuple(openings)
+
+
+def _is_epd(path: Path) -> bool:
+    with closing(read_lines(path)) as lines:
+        first = next((line for _, line in lines if line and line[0] not in "#;%"), "")
+    if first.startswith(("[", "1.")):
+        return False
+    return bool(_BOARD.match(first)) or path.suffix.lower() in (".epd", ".fen")
+
+
+def _epd_lines(path: Path) -> Iterator[_Line]:
+    for number, line in read_lines(path):
+        if line and line[0] not in "#;%":
+            name = re.search(r'\bid\s+"([^"]{1,200})"', line)
+            try:
+                fen = board_from(line).fen(en_passant="fen")
+            except ValueError as error:
+                yield f"line {number}", error
+            else:
+                yield f"line {number}", Opening(fen=fen, name=name[1] if name else None)
+
+
+def _pgn_lines(path: Path, plies: int | None) -> Iterator[_Line]:
+    for game in read_games(path):
+        try:
+            board = play_through(game, plies)
+            if not board.move_stack and not game.tags.get("FEN"):
+                raise ValueError("it has no moves and no FEN tag")
+        except ValueError as error:
+            yield game.place, error
+        else:
+            yield game.place, opening_from(board, game.tags)
+
+
+def opening_from(board: chess.Board, tags: dict[str, str]) -> Opening:
+    """The moves on the board's stack, named as the tags name them."""
+    fen = board.root().fen(en_passant="fen") if tags.get("FEN") else chess.STARTING_FEN
+    name = ", ".join(
+        filter(None, (tags.get(tag, "").strip("?") for tag in ("Opening", "Variation")))
+    )
+    return Opening(
+        moves=" ".join(move.uci() for move in board.move_stack),
+        fen=None if fen == chess.STARTING_FEN else fen,
+        name=name[:200] or None,
+        eco=tags.get("ECO", "").strip("?")[:10] or None,
+    )

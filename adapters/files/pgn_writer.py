@@ -1,0 +1,147 @@
+"""Games as PGN, with cutechess-cli's tags and comments."""
+
+import re
+from collections.abc import Iterable, Iterator
+from datetime import datetime
+
+import chess
+
+from cuplog.domain.definition import Definition
+from cuplog.domain.games import Opening, Termination
+from cuplog.domain.limits import Limits, seconds_text
+from cuplog.domain.records import Fault, GameRecord, value_at
+from cuplog.projections.games import Game, reason_for
+
+_LINE_CHARS = 79
+_TERMINATIONS = {
+    Termination.RESIGN_RULE: "adjudication",
+    Termination.DRAW_RULE: "adjudication",
+    Termination.MOVE_CAP: "adjudication",
+    Termination.TIME_FORFEIT: "time forfeit",
+    Termination.ILLEGAL_MOVE: "illegal move",
+    Termination.CRASH: "abandoned",
+    Termination.STALL: "stalled connection",
+    Termination.FORFEIT: "unplayed",
+    Termination.VOID: "unplayed",
+}
+
+
+def game_pgn(definition: Definition, game: Game, record: GameRecord | None) -> str:
+    """Ends with a blank line. A game that was not played has no moves."""
+    opening = game.start.opening if game.outcome.was_played else Opening()
+    record = record or GameRecord()
+    book = opening.moves.split()
+    comments = ["book"] * len(book) + [_comment(record, ply) for ply in range(len(record.moves))]
+    reason = reason_for(game.outcome) + _detail(record.fault)
+    words = movetext(opening.fen, [*book, *record.moves], _with_reason(comments, reason))
+    if not comments:
+        words = [f"{{{reason}}}"]
+    tags = _tags(definition, game, opening, len(comments))
+    return pgn_text(tags, [*words, game.outcome.result.value])
+
+
+def pgn_text(tags: dict[str, object], words: Iterable[str]) -> str:
+    header = "".join(
+        f'[{name} "{_escaped(value)}"]\n' for name, value in tags.items() if value is not None
+    )
+    return f"{header}\n{''.join(_wrapped(words))}\n"
+
+
+def movetext(fen: str | None, moves: list[str], comments: Iterable[str] = ()) -> list[str]:
+    """Raises ValueError if a move is illegal."""
+    board, notes = chess.Board(fen or chess.STARTING_FEN), iter(comments)
+    words: list[str] = []
+    for text in moves:
+        move = board.parse_uci(text)
+        if board.turn == chess.WHITE:
+            number = f"{board.fullmove_number}. "
+        else:
+            number = "" if words else f"{board.fullmove_number}... "
+        words.append(number + board.san_and_push(move))
+        if note := next(notes, ""):
+            words.append(f"{{{note}}}")
+    return words
+
+
+def _tags(definition: Definition, game: Game, opening: Opening, plies: int) -> dict[str, object]:
+    start = game.start
+    white, black = definition.entrant(start.white.seed), definition.entrant(start.black.seed)
+    controls = _time_control(start.white.limits), _time_control(start.black.limits)
+    is_even = controls[0] == controls[1]
+    seconds = max(0, round((game.end.time - game.started_at).total_seconds()))
+    return {
+        "Event": definition.name,
+        "Site": "?",
+        "Date": f"{game.started_at:%Y.%m.%d}",
+        "Round": game.id,
+        "White": white.name,
+        "Black": black.name,
+        "Result": game.outcome.result.value,
+        "WhiteElo": white.elo,
+        "BlackElo": black.elo,
+        "SetUp": opening.fen and "1",
+        "FEN": opening.fen,
+        "ECO": opening.eco,
+        "Opening": opening.name,
+        "CupRound": game.id.round,
+        "CupMatch": game.id.match,
+        "CupStage": game.id.stage.value,
+        "CupGame": game.id.number,
+        "GameStartTime": _stamp(game.started_at),
+        "GameEndTime": _stamp(game.end.time),
+        "GameDuration": f"{seconds // 3600:02}:{seconds // 60 % 60:02}:{seconds % 60:02}",
+        "PlyCount": plies,
+        "Termination": _TERMINATIONS.get(game.outcome.termination),
+        "TimeControl": controls[0] if is_even else None,
+        "WhiteTimeControl": None if is_even else controls[0],
+        "BlackTimeControl": None if is_even else controls[1],
+    }
+
+
+def _time_control(limits: Limits) -> str:
+    if limits.move_time_ms:
+        return f"{seconds_text(limits.move_time_ms)}/move"
+    return str(limits.time_control or "-")
+
+
+def _stamp(time: datetime) -> str:
+    return f"{time:%Y-%m-%dT%H:%M:%S}.{time.microsecond // 1000:03} UTC"
+
+
+def _comment(record: GameRecord, ply: int) -> str:
+    """From the mover's side, with mates in plies."""
+    score_cp, mate = value_at(record.score_cp, ply), value_at(record.mate, ply)
+    time = f"{(value_at(record.time_ms, ply) or 0) / 1000:.3f}s"
+    if mate is not None:
+        score = f"+M{2 * mate - 1}" if mate > 0 else f"-M{-2 * mate}"
+    elif score_cp is not None:
+        score = f"{score_cp / 100:+.2f}" if score_cp else "0.00"
+    else:
+        return time
+    return f"{score}/{value_at(record.depth, ply) or 0} {time}"
+
+
+def _with_reason(comments: list[str], reason: str) -> list[str]:
+    return [*comments[:-1], f"{comments[-1]}, {reason}"] if comments else []
+
+
+def _detail(fault: Fault | None) -> str:
+    if not fault or fault.termination not in (Termination.ILLEGAL_MOVE, Termination.CRASH):
+        return ""
+    # The text is the engine's, and must not close the comment.
+    return ": " + re.sub(r"[^\w ()=+#-]", "?", fault.text[:40] or "none", flags=re.ASCII)
+
+
+def _escaped(value: object) -> str:
+    text = re.sub(r"[\x00-\x1f\x7f-\x9f]", " ", str(value))
+    return text.replace("\\", "\\\\").replace('"', '\\"')
+
+
+def _wrapped(words: Iterable[str]) -> Iterator[str]:
+    line = ""
+    for word in words:
+        if line and len(line) + 1 + len(word) > _LINE_CHARS:
+            yield line + "\n"
+            line = ""
+        line = f"{line} {word}" if line else word
+    yield line + "\n"

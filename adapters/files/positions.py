@@ -1,0 +1,61 @@
+"""Positions and moves from users' files, checked by python-chess. Problems raise ValueError."""
+
+import re
+from itertools import islice
+
+import chess
+
+from cuplog.adapters.files.pgn_reader import PgnGame
+
+_STANDARD = ("", "standard", "chess", "normal", "from position", "classical")
+# Composed positions may have pieces or checks that no game could produce, and engines play them.
+_HARMLESS = chess.Status.TOO_MUCH_MATERIAL | chess.Status.IMPOSSIBLE_CHECK
+
+
+def board_from(text: str) -> chess.Board:
+    """Read a FEN, or an EPD line with or without opcodes."""
+    fields = text.replace(";", " ; ").split(None, 4)
+    if len(fields) < 4:
+        raise ValueError(f'"{text:.60}" is not a position: it needs at least four fields')
+    rest = fields[4] if len(fields) > 4 else ""
+    if counters := re.match(r"(\d{1,4})(?:\s+(\d{1,4}))?(?:\s|$)", rest):
+        halfmoves, move_number = counters[1], counters[2] or "1"
+    else:
+        halfmoves, move_number = _opcode(rest, "hmvc", "0"), _opcode(rest, "fmvn", "1")
+    try:
+        board = chess.Board(" ".join([*fields[:4], halfmoves, move_number]))
+    except ValueError as error:
+        raise ValueError(f"not a position: {error!s:.160}") from error
+    if status := board.status() & ~_HARMLESS:
+        flaws = (status.name or "").lower().replace("_", " ").replace("|", ", ")
+        raise ValueError(f"not a legal position: {flaws}")
+    return board
+
+
+def _opcode(text: str, name: str, default: str) -> str:
+    found = re.search(rf"\b{name}\s+(\d{{1,4}})\b", text)
+    return found[1] if found else default
+
+
+def play_through(game: PgnGame, plies: int | None = None) -> chess.Board:
+    """The board after the game's main line, or after its first `plies`."""
+    if game.flaw:
+        raise ValueError(game.flaw)
+    if (variant := game.tags.get("Variant", "")).lower() not in _STANDARD:
+        raise ValueError(f"the variant {variant:.40} is not supported")
+    board = board_from(game.tags["FEN"]) if game.tags.get("FEN") else chess.Board()
+    for san in islice(game.sans(), plies):
+        try:
+            move = board.parse_san(san)
+        except chess.AmbiguousMoveError:
+            raise ValueError(f"ambiguous move {move_label(board)}{san:.20}") from None
+        except ValueError:
+            move = chess.Move.null()
+        if not move:
+            raise ValueError(f"illegal move {move_label(board)}{san:.20}")
+        board.push(move)
+    return board
+
+
+def move_label(board: chess.Board) -> str:
+    return f"{board.fullmove_number}{'.' if board.turn == chess.WHITE else '...'} "

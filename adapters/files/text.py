@@ -1,0 +1,72 @@
+"""Text files as people save them: any usual encoding, any line ending."""
+
+import codecs
+import io
+from collections.abc import Generator, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TextIO
+
+from cuplog.domain.errors import BadInputError
+
+MAX_LINE_CHARS = 1_000_000
+
+
+def _as_windows_1252(error: UnicodeError) -> tuple[str, int]:
+    assert isinstance(error, UnicodeDecodeError)
+    return error.object[error.start : error.end].decode("cp1252", errors="replace"), error.end
+
+
+codecs.register_error("cuplog-1252", _as_windows_1252)
+
+
+def _encoding(start: bytes) -> tuple[str, str]:
+    if start.startswith((codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE)):
+        return "utf-32", "replace"
+    if start.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        return "utf-16", "replace"
+    for encoding, zeros, letters in (("utf-16-le", 1, 0), ("utf-16-be", 0, 1)):
+        if len(start) >= 4 and not any(start[zeros:4:2]) and all(start[letters:4:2]):
+            return encoding, "replace"
+    # Byte by byte, since files joined from several sources mix UTF-8 and Latin-1.
+    return "utf-8-sig", "cuplog-1252"
+
+
+@contextmanager
+def open_text(path: Path) -> Iterator[TextIO]:
+    """Any failure to read, also later in the block, becomes a BadInputError."""
+    try:
+        with path.open("rb") as raw:
+            encoding, errors = _encoding(raw.peek(4)[:4])
+            yield io.TextIOWrapper(raw, encoding, errors)
+    except FileNotFoundError:
+        raise BadInputError(f"{path}: there is no such file") from None
+    except OSError as error:
+        cause = "it is a folder" if path.is_dir() else error.strerror or error
+        raise BadInputError(f"{path}: cannot be read: {cause}") from error
+
+
+def read_text(path: Path, max_chars: int) -> str:
+    with open_text(path) as file:
+        text = file.read(max_chars + 1)
+    if "\0" in text:
+        raise BadInputError(f"{path}: not a text file")
+    if len(text) > max_chars:
+        raise BadInputError(f"{path}: longer than the limit of {max_chars:,} characters")
+    return text.rstrip("\x1a")
+
+
+def read_lines(path: Path) -> Generator[tuple[int, str], None, None]:
+    """Each line's number and its text, stripped, in bounded memory."""
+    with open_text(path) as file:
+        number, read = 0, file.readline
+        while line := read(MAX_LINE_CHARS):
+            number += 1
+            if "\0" in line:
+                raise BadInputError(f"{path}: line {number}: not a text file")
+            if len(line) == MAX_LINE_CHARS:
+                raise BadInputError(
+                    f"{path}: line {number}: longer than the limit of {MAX_LINE_CHARS:,} characters"
+                )
+            # Joined files leave byte-order marks and DOS end-of-file marks in the middle.
+            yield number, line.strip(" \t\n\f\v\xa0\ufeff\x1a")

@@ -1,0 +1,148 @@
+"""Typed reading of a TOML file that notes every mistake, with its place, and goes on."""
+
+import re
+import tomllib
+import unicodedata
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+from cuplog.adapters.files.text import read_text
+from cuplog.domain.errors import BadInputError
+from cuplog.domain.spelling import did_you_mean
+
+MAX_FILE_CHARS = 4_000_000
+MAX_TEXT_CHARS = 4096
+MAX_SECONDS = 30 * 24 * 3600
+_MAX_PROBLEMS = 50
+_BACKSLASH_HINT = "Write a path with backslashes in single quotes: 'C:\\Engines\\x.exe'."
+
+
+class Table:
+    """A getter returns None for a key that is absent or wrong. `close` finds unknown keys."""
+
+    def __init__(self, data: dict[str, Any], place: str, problems: list[str]) -> None:
+        self.data = data
+        self.place = place
+        self._problems = problems
+        self._known: list[str] = []
+
+    @classmethod
+    def load(cls, path: Path) -> "Table":
+        text = read_text(path, MAX_FILE_CHARS)
+        try:
+            return cls(tomllib.loads(text), "", [])
+        except (ValueError, RecursionError) as error:
+            cause = "it is nested too deeply" if isinstance(error, RecursionError) else error
+            raise BadInputError(f"{path}: not valid TOML: {cause}.{_hint(text, error)}") from error
+
+    def raise_problems(self, path: Path) -> None:
+        problems = [f"{path}: {problem}" for problem in dict.fromkeys(self._problems)]
+        if len(problems) > _MAX_PROBLEMS:
+            problems[_MAX_PROBLEMS:] = [f"{path}: and {len(problems) - _MAX_PROBLEMS} more"]
+        if problems:
+            raise BadInputError(*problems)
+
+    def complain(self, problem: str) -> None:
+        self._problems.append(f"{self.place}: {problem}" if self.place else problem)
+
+    def require(self, *keys: str) -> None:
+        for key in keys:
+            if key not in self.data:
+                self.complain(f'"{key}" is missing')
+
+    def close(self) -> None:
+        unknown = [key for key in self.data if key not in self._known]
+        for key in unknown[:_MAX_PROBLEMS]:
+            self.complain(f'unknown key "{key:.80}".{did_you_mean(key, self._known)}')
+
+    def value(self, key: str, kinds: tuple[type, ...], wanted: str) -> Any:
+        self._known.append(key)
+        value = self.data.get(key)
+        if value is not None and type(value) not in kinds:
+            self.reject(key, wanted)
+            return None
+        return value
+
+    def reject(self, key: str, wanted: str) -> None:
+        value = self.data[key]
+        shown = f'"{value:.60}"' if isinstance(value, str) else f"{value!s:.60}".lower()
+        self.complain(f'"{key}" must be {wanted}, not {shown}')
+
+    def text(self, key: str, max_chars: int = MAX_TEXT_CHARS) -> str | None:
+        value: str | None = self.value(key, (str,), "text in quotes")
+        if value is not None and not value.strip():
+            self.complain(f'"{key}" is empty')
+        elif value is not None and self.is_one_line(key, value, max_chars):
+            return value.strip()
+        return None
+
+    def is_one_line(self, key: str, value: str, max_chars: int = MAX_TEXT_CHARS) -> bool:
+        if len(value) > max_chars:
+            self.complain(f'"{key:.80}" is longer than the limit of {max_chars} characters')
+        elif any(unicodedata.category(each) in ("Cc", "Zl", "Zp") for each in value):
+            self.complain(f'"{key}" holds a line break or control character. {_BACKSLASH_HINT}')
+        else:
+            return True
+        return False
+
+    def choice(self, key: str, choices: Sequence[str]) -> str | None:
+        value = self.text(key)
+        if value is not None and value.lower() not in choices:
+            self.reject(key, " or ".join(f'"{choice}"' for choice in choices))
+            return None
+        return value and value.lower()
+
+    def flag(self, key: str) -> bool | None:
+        value: bool | None = self.value(key, (bool,), "true or false")
+        return value
+
+    def whole(self, key: str, low: int, high: int) -> int | None:
+        wanted = f"a whole number from {low:,} to {high:,}"
+        value = self.value(key, (int, float), wanted)
+        if value is None:
+            return None
+        if low <= value <= high and value == int(value):
+            return int(value)
+        self.reject(key, wanted)
+        return None
+
+    def milliseconds(self, key: str, low_ms: int = 1) -> int | None:
+        """The file gives seconds."""
+        wanted = f"a number of seconds from {low_ms / 1000:g} to {MAX_SECONDS:,}"
+        value = self.value(key, (int, float), wanted)
+        if value is None:
+            return None
+        if low_ms / 1000 <= value <= MAX_SECONDS:
+            return round(float(value) * 1000)
+        self.reject(key, wanted)
+        return None
+
+    def table(self, key: str) -> "Table":
+        """An empty table where there is none."""
+        place = f"{self.place}: {key}" if self.place else f"[{key}]"
+        return Table(self.value(key, (dict,), "a table") or {}, place, self._problems)
+
+    def tables(self, key: str, each: str) -> list["Table"]:
+        wanted = f"a list of tables, each headed [[{key}]]"
+        items = self.value(key, (list,), wanted) or []
+        if not all(isinstance(item, dict) for item in items):
+            self.reject(key, wanted)
+            return []
+        return [Table(item, f"{each} {n}", self._problems) for n, item in enumerate(items, 1)]
+
+
+def _hint(text: str, error: Exception) -> str:
+    found = re.search(r"at line (\d+)", str(error))
+    line = text.split("\n")[int(found[1]) - 1] if found else ""
+    if re.search("[\u201c\u201d\u2018\u2019]", line):
+        return " Replace the curly quotes with straight ones."
+    if "\xa0" in line:
+        return " Replace the no-break spaces with plain ones."
+    if "\\" in line:
+        return f" {_BACKSLASH_HINT}"
+    if re.search(r"=\s*\d+,\d+\s*$", line):
+        return " Write numbers with a decimal point and no commas."
+    if re.match(r"\s*\w+\s*=\s*[^\s\"'\[{]", line):
+        return " Text needs quotes."
+    return ""

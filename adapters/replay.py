@@ -1,0 +1,105 @@
+"""Find one game in a log, and play it again to see whether the moves come out the same."""
+
+from itertools import zip_longest
+from pathlib import Path
+
+import attrs
+
+from cuplog.adapters.files.cup_file import read_cup_file
+from cuplog.adapters.files.pgn_writer import game_pgn
+from cuplog.adapters.logs import reading
+from cuplog.adapters.runner.loop import WAKE_EVERY_S
+from cuplog.adapters.runner.orders import NotStarted, Play, Played
+from cuplog.adapters.runner.slots import LocalSlots
+from cuplog.domain.definition import Definition
+from cuplog.domain.errors import BadInputError, CuplogError
+from cuplog.domain.events import GameEndedWithoutResult
+from cuplog.domain.games import GameId, Outcome
+from cuplog.domain.records import GameRecord
+from cuplog.projections.games import Game, finished_games
+
+
+@attrs.frozen
+class FailedAttempt:
+    event: GameEndedWithoutResult
+    record: GameRecord
+
+
+@attrs.frozen
+class StoredGame:
+    """`game` is None if there is no result yet. `definition` is as it stood at the game's end."""
+
+    log: Path
+    definition: Definition
+    game: Game | None
+    record: GameRecord
+    pgn: str
+    failed_attempts: list[FailedAttempt]
+
+
+@attrs.frozen
+class Comparison:
+    """`first_difference` counts plies from 1 after the opening; a missing move is None."""
+
+    outcome: Outcome
+    is_same: bool
+    first_difference: int | None = None
+    recorded_move: str | None = None
+    replayed_move: str | None = None
+
+
+def find_game(path: Path, game_id: GameId, at: int | None = None) -> StoredGame:
+    with reading(path) as log:
+        entries = [e for e in log.entries(at) if getattr(e.event, "game", game_id) == game_id]
+        games = finished_games(entries).games
+        game = games[0] if games else None
+        before = [entry for entry in entries if not game or entry.number <= game.end.number]
+        failed = [
+            FailedAttempt(entry.event, log.record(entry) or GameRecord())
+            for entry in entries
+            if isinstance(entry.event, GameEndedWithoutResult)
+        ]
+        if not game and not failed:
+            raise BadInputError(f"{path}: game {game_id} has not been played")
+        record = (game and log.record(game.end)) or GameRecord()
+        definition = finished_games(before).definition
+        pgn = game_pgn(definition, game, record) if game else ""
+        return StoredGame(path, definition, game, record, pgn, failed)
+
+
+def play_again(stored: StoredGame, cup_file: Path | None = None) -> Comparison:
+    """Start the engines that the log names, or those that `cup_file` has at the same seeds."""
+    game, definition = stored.game, stored.definition
+    if not game or not game.outcome.was_played:
+        raise BadInputError(f"{stored.log}: that game has no moves to compare")
+    if game.start.white.limits.is_timed or game.start.black.limits.is_timed:
+        raise BadInputError(
+            f"{stored.log}: game {game.id} was played on a clock, so it cannot be repeated. "
+            "Only games limited by nodes or depth can."
+        )
+    if cup_file:
+        definition = _relocated(definition, cup_file)
+    with LocalSlots(1) as slots:
+        slots.submit(Play.of(definition, game.start))
+        while not (answer := slots.collect(WAKE_EVERY_S)):
+            pass
+    report = answer[1]
+    if isinstance(report, NotStarted):
+        raise BadInputError(f"{cup_file or stored.log}: {report.cause}")
+    if not isinstance(report, Played):
+        raise CuplogError("the game was interrupted; try again")
+    for ply, (old, new) in enumerate(zip_longest(stored.record.moves, report.record.moves), 1):
+        if old != new:
+            return Comparison(report.outcome, False, ply, old, new)
+    return Comparison(report.outcome, report.outcome == game.outcome)
+
+
+def _relocated(definition: Definition, cup_file: Path) -> Definition:
+    located = read_cup_file(cup_file, warn=lambda _: None).definition.entrants
+    if len(located) != len(definition.entrants):
+        raise BadInputError(f"{cup_file}: it has another number of engines than the log")
+    entrants = tuple(
+        attrs.evolve(entrant, program=other.program)
+        for entrant, other in zip(definition.entrants, located, strict=True)
+    )
+    return attrs.evolve(definition, entrants=entrants)

@@ -1,0 +1,81 @@
+"""What the runner asks of a slot, and what comes back. An order holds all that it needs."""
+
+from attrs import frozen
+
+from cuplog.domain.definition import Adjudication, Definition, RefereePolicy
+from cuplog.domain.entrants import Fingerprint, Program, Timeouts
+from cuplog.domain.errors import BadInputError
+from cuplog.domain.events import GameStarted, Interruption
+from cuplog.domain.games import Outcome
+from cuplog.domain.records import GameRecord
+
+
+@frozen
+class Seat:
+    """With a `fingerprint`, no other build may take the seat."""
+
+    seed: int
+    name: str
+    program: Program
+    timeouts: Timeouts
+    fingerprint: Fingerprint | None
+
+    @classmethod
+    def of(cls, definition: Definition, seed: int) -> "Seat":
+        entrant = definition.entrant(seed)
+        if entrant.program is None:
+            raise BadInputError(f'engine "{entrant.name}" has no program to start')
+        return cls(seed, entrant.name, entrant.program, entrant.timeouts, entrant.fingerprint)
+
+
+@frozen
+class Inspect:
+    seat: Seat
+
+
+@frozen
+class Play:
+    start: GameStarted
+    white: Seat
+    black: Seat
+    adjudication: Adjudication
+    policy: RefereePolicy
+
+    @classmethod
+    def of(cls, definition: Definition, start: GameStarted) -> "Play":
+        white, black = (Seat.of(definition, side.seed) for side in (start.white, start.black))
+        return cls(start, white, black, definition.adjudication, definition.referee)
+
+
+Order = Inspect | Play
+
+
+@frozen
+class Inspected:
+    """Either a `fingerprint` or `problems`. `program_sha256` is None if there is no such file."""
+
+    program_sha256: str | None
+    fingerprint: Fingerprint | None = None
+    lacking: tuple[str, ...] = ()
+    problems: tuple[str, ...] = ()
+
+
+@frozen
+class Played:
+    outcome: Outcome
+    record: GameRecord
+
+
+@frozen
+class NotStarted:
+    at_fault: tuple[int, ...]
+    cause: str
+    record: GameRecord
+
+
+@frozen
+class Interrupted:
+    cause: Interruption
+
+
+Report = Inspected | Played | NotStarted | Interrupted

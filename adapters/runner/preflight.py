@@ -1,0 +1,88 @@
+"""Start every engine once before play, to find mistakes and to take its fingerprint."""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterable
+
+import attrs
+
+from cuplog.adapters.runner.loop import WAKE_EVERY_S
+from cuplog.adapters.runner.orders import Inspect, Inspected, Seat
+from cuplog.adapters.runner.signals import StopRequest
+from cuplog.adapters.runner.slots import Slots
+from cuplog.domain.definition import Definition
+from cuplog.domain.entrants import Program
+from cuplog.domain.errors import BadInputError, CuplogError
+from cuplog.domain.state import State
+
+
+def inspect_engines(
+    definition: Definition, seeds: Iterable[int], slots: Slots, stop: StopRequest
+) -> dict[int, Inspected]:
+    """By seed. Entrants that share a program and its options are started only once."""
+    seats = [attrs.evolve(Seat.of(definition, seed), fingerprint=None) for seed in seeds]
+    waiting = list({(seat.program, seat.timeouts): seat for seat in reversed(seats)}.values())
+    found: dict[tuple[Program, object], Inspected] = {}
+    while waiting or slots.busy:
+        if stop.soon:
+            raise KeyboardInterrupt
+        while waiting and slots.free_machine() is not None:
+            slots.submit(Inspect(waiting.pop()))
+        match slots.collect(WAKE_EVERY_S):
+            case (Inspect(seat), Inspected() as inspected):
+                found[seat.program, seat.timeouts] = inspected
+            case (Inspect(seat), _) if not stop.soon:
+                raise CuplogError(f'a slot was lost while it started engine "{seat.name}"')
+    if stop.soon:
+        raise KeyboardInterrupt
+    return {seat.seed: found[seat.program, seat.timeouts] for seat in seats}
+
+
+def fingerprinted(
+    definition: Definition,
+    found: dict[int, Inspected],
+    state: State | None,
+    warn: Callable[[str], None],
+) -> Definition:
+    """Return the definition with each engine's fingerprint, or raise every engine's problems.
+
+    In a tournament under way (`state`), an engine that does not start may be left to the rules.
+    """
+    entrants, problems = [], []
+    lacking: defaultdict[str, list[str]] = defaultdict(list)
+    for seed, entrant in enumerate(definition.entrants, 1):
+        inspected = found.get(seed, Inspected(None))
+        fingerprint = inspected.fingerprint
+        if state and not fingerprint:
+            fingerprint = state.definition.entrant(seed).fingerprint
+        texts = [f'engine "{entrant.name}": {problem}' for problem in inspected.problems]
+        if texts and state and _is_for_the_rules(state, seed, entrant.program, inspected):
+            if not state.finished:
+                warn(f"{texts[0]}. Its games will have no result.")
+        else:
+            problems += texts
+        for option in inspected.lacking:
+            lacking[option].append(f'"{entrant.name}"')
+        entrants.append(attrs.evolve(entrant, fingerprint=fingerprint))
+    if problems:
+        raise BadInputError(*problems)
+    for option, names in lacking.items():
+        more = f" and {len(names) - 3} more" if len(names) > 3 else ""
+        warn(f'The default option "{option}" is not offered by {", ".join(names[:3])}{more}.')
+    return attrs.evolve(definition, entrants=tuple(entrants))
+
+
+def _is_for_the_rules(
+    state: State, seed: int, program: Program | None, inspected: Inspected
+) -> bool:
+    """A build that the log knows may fail to start. A missing file is likelier a moved folder."""
+    if inspected.program_sha256 is None:
+        return state.finished or seed in state.failing
+    recorded = state.definition.entrant(seed)
+    if not (program and recorded.program and recorded.fingerprint):
+        return False
+    is_same_build = inspected.program_sha256 == recorded.fingerprint.program_sha256
+    is_same_setup = (program.args, program.options) == (
+        recorded.program.args,
+        recorded.program.options,
+    )
+    return is_same_build and is_same_setup

@@ -1,0 +1,49 @@
+"""On resuming: compare the cup as it is now with the cup in the log."""
+
+from pathlib import Path
+
+from cuplog.adapters.runner.tournament import Tournament
+from cuplog.domain.amendments import Difference, build_differences, rule_differences
+from cuplog.domain.commands import AmendRules, ChangeEngine
+from cuplog.domain.definition import Definition
+from cuplog.domain.errors import RefusedError
+
+
+class CupChangedError(RefusedError):
+    def __init__(self, log: Path, differences: list[Difference]) -> None:
+        lines = [f"the cup differs from the one in {log}:"]
+        for each in differences:
+            lines.append(f"  {each.text}{'' if each.amendable else ' (cannot be amended)'}")
+        if all(each.amendable for each in differences):
+            lines.append('To accept and record this, add --amend --reason "...".')
+        else:
+            lines.append("Undo what cannot be amended, or start a new cup with --log.")
+        super().__init__("\n".join(lines))
+
+
+def refuse_other_rules(tournament: Tournament, wanted: Definition) -> None:
+    """What can be refused without starting an engine."""
+    differences = rule_differences(tournament.state.definition, wanted, tournament.state.round)
+    if not all(each.amendable for each in differences):
+        raise CupChangedError(tournament.log.path, differences)
+
+
+def changes_needed(
+    tournament: Tournament, wanted: Definition, reason: str | None
+) -> list[ChangeEngine | AmendRules]:
+    """The commands that make the log agree with `wanted`. Without a reason, any is refused."""
+    recorded = tournament.state.definition
+    differences = rule_differences(recorded, wanted, tournament.state.round)
+    amendments = [AmendRules(wanted, reason or "")] if differences else []
+    builds = []
+    for seed, entrant in enumerate(wanted.entrants, 1):
+        before = recorded.entrant(seed)
+        if entrant.program and entrant.fingerprint and entrant.fingerprint != before.fingerprint:
+            builds.append(ChangeEngine(seed, entrant.program, entrant.fingerprint, reason or ""))
+            differences += [
+                Difference(f'engine "{before.name}": {text}', not tournament.state.finished)
+                for text in build_differences(before.fingerprint, entrant.fingerprint)
+            ]
+    if differences and (reason is None or not all(each.amendable for each in differences)):
+        raise CupChangedError(tournament.log.path, differences)
+    return [*builds, *amendments]

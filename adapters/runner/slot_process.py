@@ -1,0 +1,89 @@
+"""The program that a local slot runs: pickled orders on stdin, pickled reports on stdout.
+
+The end of stdin means that the runner is gone, however it went. The slot then kills its engines
+and exits at once. An order of None asks it to send its engines off politely first.
+"""
+
+import os
+import pickle
+import signal
+import sys
+import threading
+import time
+from itertools import count
+from queue import SimpleQueue
+from typing import NoReturn
+
+from cuplog.adapters.engines.channel import kill_all
+from cuplog.adapters.engines.system import system
+from cuplog.adapters.runner.game import play
+from cuplog.adapters.runner.orders import Inspect, Order, Report
+from cuplog.adapters.runner.pauses import TICK_S, PauseWatch
+from cuplog.adapters.runner.seating import Seating
+
+_TICKS_A_HEARTBEAT = 25
+
+
+class _Slot:
+    def __init__(self) -> None:
+        self._orders: SimpleQueue[Order | None] = SimpleQueue()
+        self._pauses = PauseWatch()
+        self._writing = threading.Lock()
+        self._is_told_to_stop = False
+
+    def serve(self) -> None:
+        for number in (signal.SIGINT, *system.STOP_SIGNALS):
+            signal.signal(number, self._on_signal)
+        for duty in (self._listen, self._tick):
+            threading.Thread(target=duty, daemon=True).start()
+        seating = Seating()
+        while order := self._orders.get():
+            if isinstance(order, Inspect):
+                self._send(seating.inspect(order.seat))
+            else:
+                self._send(play(order, seating, self._pauses))
+        seating.keep_only([])
+
+    def _on_signal(self, *_: object) -> None:
+        # Left to another thread, because this one may be half-way through starting an engine.
+        self._is_told_to_stop = True
+
+    def _listen(self) -> None:
+        try:
+            while True:
+                self._orders.put(pickle.load(sys.stdin.buffer))
+        finally:
+            _leave()
+
+    def _tick(self) -> None:
+        for ticks in count(1):
+            time.sleep(TICK_S)
+            if self._is_told_to_stop:
+                _leave()
+            self._pauses.tick()
+            # A report that waits for a paused runner must not hold up the ticks.
+            if ticks % _TICKS_A_HEARTBEAT == 0 and not self._writing.locked():
+                self._send(None)
+
+    def _send(self, report: Report | None) -> None:
+        if self._is_told_to_stop:
+            _leave()
+        try:
+            with self._writing:
+                sys.stdout.buffer.write(pickle.dumps(report))
+                sys.stdout.buffer.flush()
+        except OSError:
+            _leave()
+
+
+def _leave() -> NoReturn:
+    kill_all()
+    os._exit(0)
+
+
+if __name__ == "__main__":
+    try:
+        _Slot().serve()
+    except BaseException:
+        sys.excepthook(*sys.exc_info())
+    _leave()

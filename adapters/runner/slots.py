@@ -1,0 +1,135 @@
+"""Slots, as the runner sees them, and the local processes that provide them."""
+
+import pickle
+import subprocess
+import sys
+import threading
+import time
+from contextlib import suppress
+from queue import Empty, SimpleQueue
+from typing import Protocol, Self
+
+from cuplog.adapters.engines.system import system
+from cuplog.adapters.runner.orders import Interrupted, Order, Report
+from cuplog.domain.errors import CuplogError
+from cuplog.domain.events import Interruption
+
+SILENCE_LIMIT_S = 60.0
+_LOST = Interrupted(Interruption.SLOT_LOST)
+
+
+class Slots(Protocol):
+    """Every order that is submitted comes back from `collect` exactly once."""
+
+    @property
+    def busy(self) -> int: ...
+
+    def free_machine(self) -> str | None:
+        """The name of the machine that would take the next order, or None if all are busy."""
+
+    def submit(self, order: Order) -> None: ...
+
+    def collect(self, timeout_s: float) -> tuple[Order, Report] | None: ...
+
+
+class _Slot:
+    def __init__(self, inbox: "SimpleQueue[tuple[_Slot, Report | None]]") -> None:
+        # -P keeps the working folder, which may hold anything, off the import path.
+        argv = [sys.executable, "-P", "-m", "cuplog.adapters.runner.slot_process"]
+        try:
+            self.process = system.start_slot(argv)
+        except OSError as error:
+            raise CuplogError(f"cannot start a slot: {error}. Lower the concurrency.") from error
+        self.order: Order | None = None
+        self.silent_s = 0.0
+        threading.Thread(target=self._listen, args=(inbox,), daemon=True).start()
+
+    def send(self, order: Order | None) -> None:
+        assert self.process.stdin
+        # If the slot is dead, its listener says so.
+        with suppress(OSError):
+            self.process.stdin.write(pickle.dumps(order))
+            self.process.stdin.flush()
+
+    def end(self) -> None:
+        assert self.process.stdin
+        with suppress(OSError):
+            self.process.stdin.close()
+        system.end_slot(self.process)
+
+    def _listen(self, inbox: "SimpleQueue[tuple[_Slot, Report | None]]") -> None:
+        assert self.process.stdout
+        with self.process.stdout as pipe, suppress(EOFError, OSError, pickle.UnpicklingError):
+            while True:
+                inbox.put((self, pickle.load(pipe)))
+        inbox.put((self, _LOST))
+
+
+class LocalSlots:
+    """Processes on this machine, started when first needed."""
+
+    def __init__(self, size: int) -> None:
+        from platform import node
+
+        self._size = size
+        self._machine = node()
+        self._slots: list[_Slot] = []
+        self._inbox: SimpleQueue[tuple[_Slot, Report | None]] = SimpleQueue()
+        self._looked_at = time.monotonic()
+        self._freed_last: _Slot | None = None
+        self.busy = 0
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        idle = [slot for slot in self._slots if not slot.order]
+        for slot in idle:
+            slot.send(None)
+        for slot in self._slots:
+            if slot in idle:
+                with suppress(subprocess.TimeoutExpired):
+                    slot.process.wait(3)
+            slot.end()
+
+    def free_machine(self) -> str | None:
+        return self._machine if self.busy < self._size else None
+
+    def submit(self, order: Order) -> None:
+        # The slot that came free last is the likeliest to have the right engines alive.
+        candidates = filter(None, [self._freed_last, *self._slots])
+        slot = next((slot for slot in candidates if not slot.order), None)
+        if slot is None:
+            slot = _Slot(self._inbox)
+            self._slots.append(slot)
+        slot.order, slot.silent_s = order, 0.0
+        self.busy += 1
+        slot.send(order)
+
+    def collect(self, timeout_s: float) -> tuple[Order, Report] | None:
+        self._kill_hung_slots()
+        try:
+            slot, report = self._inbox.get(timeout=timeout_s)
+        except Empty:
+            return None
+        slot.silent_s = 0.0
+        if report is None:
+            return None
+        order, slot.order = slot.order, None
+        self._freed_last = None if report is _LOST else slot
+        if report is _LOST:
+            self._slots.remove(slot)
+            slot.end()
+        if order is None:
+            return None
+        self.busy -= 1
+        return order, report
+
+    def _kill_hung_slots(self) -> None:
+        now = time.monotonic()
+        # Time in which we ourselves did not run is not held against a slot.
+        passed_s, self._looked_at = min(now - self._looked_at, 1.0), now
+        for slot in self._slots:
+            slot.silent_s += passed_s
+            if slot.silent_s > SILENCE_LIMIT_S:
+                slot.process.kill()

@@ -1,0 +1,49 @@
+"""Fixed-width tables, which are never wrapped or cut, and the figures that stand in them."""
+
+from collections.abc import Sequence
+
+
+def table_lines(headings: Sequence[str], rows: Sequence[Sequence[object]]) -> list[str]:
+    """A heading that starts with `>` has its column set to the right. Empty columns are dropped."""
+    columns = []
+    for index, heading in enumerate(headings):
+        cells = ["" if row[index] is None else str(row[index]) for row in rows]
+        if any(cells) or not rows:
+            columns.append(_aligned([heading.lstrip(">"), *cells], heading.startswith(">")))
+    return ["  ".join(cells).rstrip() for cells in zip(*columns, strict=True)]
+
+
+def points_text(half_points: int) -> str:
+    return f"{half_points // 2}{'.5' if half_points % 2 else ''}"
+
+
+def score_text(half_points: Sequence[int]) -> str:
+    return "-".join(map(points_text, half_points))
+
+
+def places_text(places: tuple[int, int]) -> str:
+    return str(places[0]) if places[0] == places[1] else f"{places[0]}-{places[1]}"
+
+
+def duration_text(seconds: float) -> str:
+    minutes = round(seconds / 60)
+    if seconds < 90:
+        return f"{seconds:.0f} s"
+    return f"{minutes} min" if minutes < 90 else f"{minutes // 60} h {minutes % 60:02} min"
+
+
+def _aligned(cells: list[str], to_the_right: bool) -> list[str]:
+    widths = [_width(cell) for cell in cells]
+    widest = max(widths)
+    gaps = (" " * (widest - width) for width in widths)
+    return [
+        gap + cell if to_the_right else cell + gap for cell, gap in zip(cells, gaps, strict=True)
+    ]
+
+
+def _width(text: str) -> int:
+    if text.isascii():
+        return len(text)
+    from rich.cells import cell_len
+
+    return cell_len(text)

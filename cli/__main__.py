@@ -1,0 +1,3 @@
+from cuplog.cli.main import main
+
+main()

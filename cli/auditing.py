@@ -1,0 +1,65 @@
+"""Commands that check a log."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from cuplog.cli.arguments import At, Json, Log
+from cuplog.cli.diagnostics import LogJson, Verbose
+from cuplog.cli.exits import FAILED
+from cuplog.cli.printing import show, show_json
+
+
+def audit(
+    log: Log,
+    head: Annotated[
+        str | None, typer.Option(metavar="HASH", help="A head that was published for this log.")
+    ] = None,
+    at: At = None,
+    as_json: Json = False,
+    verbose: Verbose = False,
+    log_json: LogJson = False,
+) -> None:
+    """Check the chain, every rule and every move."""
+    from cuplog.adapters.audit import audit_log
+    from cuplog.cli.findings import audit_json, audit_lines
+
+    report = audit_log(log, at, head)
+    if as_json:
+        show_json(audit_json(report))
+    else:
+        show(*audit_lines(log, report))
+    if report.fault:
+        raise typer.Exit(FAILED)
+
+
+def replay(
+    log: Log,
+    game: Annotated[
+        str, typer.Argument(metavar="GAME", help="Like 1.3.7; 1.3.t2 or 1.3.p1 in later stages.")
+    ],
+    engines: Annotated[
+        bool, typer.Option("--engines", help="Start its engines, play it again and compare.")
+    ] = False,
+    cup: Annotated[
+        Path | None, typer.Option(help="A cup file that says where the engines are now.")
+    ] = None,
+    at: At = None,
+    as_json: Json = False,
+    verbose: Verbose = False,
+    log_json: LogJson = False,
+) -> None:
+    """Show one game, or play it again."""
+    from cuplog.adapters.replay import find_game, play_again
+    from cuplog.cli.findings import replay_json, replay_lines
+    from cuplog.domain.games import GameId
+
+    stored = find_game(log, GameId.parse(game), at)
+    comparison = play_again(stored, cup) if engines else None
+    if as_json:
+        show_json(replay_json(stored, comparison))
+    else:
+        show(*replay_lines(stored, comparison))
+    if comparison and not comparison.is_same:
+        raise typer.Exit(FAILED)

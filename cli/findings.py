@@ -1,0 +1,104 @@
+"""What `audit` and `replay` found, as lines and as JSON."""
+
+from pathlib import Path
+
+import attrs
+
+from cuplog.adapters.audit import AuditReport
+from cuplog.adapters.replay import Comparison, StoredGame
+from cuplog.domain.records import GameRecord
+from cuplog.projections.incidents import KINDS
+
+
+def audit_json(report: AuditReport) -> dict[str, object]:
+    return {
+        "ok": not report.fault,
+        "events": report.events,
+        "head": report.head,
+        "head_event": report.head_event,
+        "games": report.games,
+        "plies": report.plies,
+        "fault": attrs.asdict(report.fault) if report.fault else None,
+        **{
+            f"{kind}s": [
+                {"event": each.event, "text": each.text}
+                for each in report.incidents
+                if each.kind == kind
+            ]
+            for kind in KINDS
+        },
+    }
+
+
+def audit_lines(log: Path, report: AuditReport) -> list[str]:
+    lines = []
+    for kind in KINDS:
+        found = [each for each in report.incidents if each.kind == kind]
+        lines.append(f"{kind.replace('_', ' ').capitalize()}s: {len(found)}")
+        lines += [f"  event {each.event}: {each.text}" for each in found]
+    checked = f"{report.events} events, {report.games} games, {report.plies} plies"
+    if report.fault:
+        place = f" at event {report.fault.event}" if report.fault.event else ""
+        return [*lines, f"Checked: {checked}", f"{log}: FAULT{place}: {report.fault.cause}"]
+    if report.head_event:
+        later = report.events - report.head_event
+        note = f"; {later} later events are not covered by it" if later else ", the last"
+        lines.append(f"The given head is that of event {report.head_event}{note}.")
+    return [*lines, f"{log}: ok. {checked}", f"Head: {report.head}"]
+
+
+def replay_json(stored: StoredGame, comparison: Comparison | None) -> dict[str, object]:
+    data: dict[str, object] = {}
+    if game := stored.game:
+        data = {
+            "game": str(game.id),
+            "white": stored.definition.name_of(game.start.white.seed),
+            "black": stored.definition.name_of(game.start.black.seed),
+            "opening": attrs.asdict(game.start.opening),
+            **attrs.asdict(game.outcome),
+            **attrs.asdict(stored.record),
+        }
+    data["failed_attempts"] = [
+        {
+            "attempt": each.event.attempt,
+            "cause": each.event.cause,
+            "transcripts": list(map(attrs.asdict, each.record.transcripts)),
+        }
+        for each in stored.failed_attempts
+    ]
+    if comparison:
+        data |= {"same": comparison.is_same, "first_difference": comparison.first_difference}
+    return data
+
+
+def replay_lines(stored: StoredGame, comparison: Comparison | None) -> list[str]:
+    if comparison:
+        return [_verdict(stored, comparison)]
+    lines = stored.pgn.splitlines() + _transcript_lines(stored, stored.record)
+    for failed in stored.failed_attempts:
+        lines.append(f"Attempt {failed.event.attempt} had no result: {failed.event.cause}")
+        lines += _transcript_lines(stored, failed.record)
+    return lines
+
+
+def _transcript_lines(stored: StoredGame, record: GameRecord) -> list[str]:
+    lines = []
+    for transcript in record.transcripts:
+        name = stored.definition.name_of(transcript.seed)
+        for heading, text in (("dialogue", transcript.dialogue), ("stderr", transcript.stderr)):
+            if text:
+                lines += [f"{name}, last {heading}:", *(f"  {line}" for line in text.splitlines())]
+    return lines
+
+
+def _verdict(stored: StoredGame, comparison: Comparison) -> str:
+    if comparison.is_same:
+        plies = len(stored.record.moves)
+        return f"Played again: the same {plies} plies and the same end, {comparison.outcome}."
+    if not comparison.first_difference:
+        return f"Played again: the same moves, but a different end, {comparison.outcome}."
+    return (
+        f"Played again: the games differ at ply {comparison.first_difference} after the opening. "
+        f"The log has {comparison.recorded_move or 'no move'}; "
+        f"now it was {comparison.replayed_move or 'no move'}."
+    )

@@ -1,0 +1,107 @@
+"""Commands that add to a log."""
+
+from enum import StrEnum
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from cuplog.cli.arguments import Concurrency, Json, Log
+from cuplog.cli.diagnostics import LogJson, Verbose
+from cuplog.cli.printing import command_line, show, show_json
+from cuplog.domain.errors import BadInputError
+
+_REASON = typer.Option(metavar="TEXT", help="Why, for the record.")
+
+
+class RulingWord(StrEnum):
+    RETRY = "retry"
+    FORFEIT = "forfeit"
+    VOID = "void"
+    AWARD = "award"
+    WITHDRAW = "withdraw"
+
+
+def run(
+    cup: Annotated[Path, typer.Argument(metavar="CUP", help="A cup file, or a log to resume.")],
+    log: Annotated[Path | None, typer.Option(help="The log, if not CUP.cuplog.")] = None,
+    concurrency: Concurrency = None,
+    amend: Annotated[
+        bool, typer.Option("--amend", help="Accept and record what has changed. Needs --reason.")
+    ] = False,
+    reason: Annotated[str | None, _REASON] = None,
+    as_json: Json = False,
+    verbose: Verbose = False,
+    log_json: LogJson = False,
+) -> None:
+    """Start a cup, or resume it."""
+    from cuplog.adapters.runner.run import run_cup
+    from cuplog.cli.endings import report_ending
+    from cuplog.cli.watching import watcher
+
+    if amend != bool(reason and reason.strip()):
+        raise BadInputError('--amend and --reason "..." go together')
+    with watcher() as view:
+        ending = run_cup(
+            cup, view, log=log, concurrency=concurrency, amend_reason=reason if amend else None
+        )
+    report_ending(ending, as_json)
+
+
+def demo(
+    folder: Annotated[Path, typer.Argument(metavar="[DIR]")] = Path("cuplog-demo"),
+    concurrency: Concurrency = None,
+    as_json: Json = False,
+    verbose: Verbose = False,
+    log_json: LogJson = False,
+) -> None:
+    """Play a small cup between built-in engines."""
+    from cuplog.adapters.demo.cup import write_demo
+    from cuplog.adapters.runner.run import run_cup
+    from cuplog.cli.endings import report_ending
+    from cuplog.cli.watching import watcher
+
+    cup = write_demo(folder)
+    with watcher() as view:
+        ending = run_cup(cup, view, concurrency=concurrency)
+    report_ending(ending, as_json)
+    if not as_json:
+        show(
+            "",
+            "Try next:",
+            f"  {command_line('bracket', ending.log)}",
+            f"  {command_line('audit', ending.log)}",
+            f"  {command_line('replay', ending.log, '3.1.1', '--engines')}",
+            f"  {command_line('export', ending.log, '--pgn', folder / 'games.pgn')}",
+            f"Then copy {cup}, put in engines of your own, and give it to `cuplog run`.",
+        )
+
+
+def rule(
+    log: Log,
+    ruling: Annotated[RulingWord, typer.Argument(case_sensitive=False)],
+    reason: Annotated[str, _REASON],
+    targets: Annotated[list[str] | None, typer.Argument(metavar="[WHAT] [ENGINE]")] = None,
+    as_json: Json = False,
+    verbose: Verbose = False,
+    log_json: LogJson = False,
+) -> None:
+    """Record a ruling.
+
+    \b
+    retry GAME|MATCH       four new attempts, or another max_pairs
+    forfeit GAME [ENGINE]  the engine at fault, or the one named, loses a held game
+    void GAME              a held game gives no points
+    award MATCH ENGINE     the engine wins a held match
+    withdraw ENGINE        the engine loses its open and later matches
+
+    A game is written 1.3.7 and a match 1.3. "all" means everything that is held.
+    """
+    from cuplog.adapters import rulings
+    from cuplog.domain.events import RulingKind
+
+    made = rulings.rule(log, RulingKind(ruling.value), targets or [], reason)
+    if as_json:
+        show_json({"rulings": made})
+    else:
+        show(*(f"Recorded: {text}" for text in made))

@@ -1,0 +1,40 @@
+"""Results on stdout. Users' text is shown as text, never as a terminal's control codes."""
+
+import json
+import os
+import re
+import shlex
+import subprocess
+import sys
+from typing import TextIO
+
+_CONTROL = re.compile("[\x00-\x09\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
+
+
+def printable(text: str, *, keep_lines: bool = False) -> str:
+    text = _CONTROL.sub(lambda found: ascii(found[0])[1:-1], text)
+    return text if keep_lines else text.replace("\n", "\\n")
+
+
+def wants_colour(stream: TextIO) -> bool:
+    return stream.isatty() and not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb"
+
+
+def show(*lines: str) -> None:
+    for line in lines:
+        print(printable(line))
+
+
+def show_json(data: object) -> None:
+    print(json.dumps(data, indent=2, allow_nan=False))
+
+
+def command_line(*words: object) -> str:
+    """A cuplog command that can be pasted into the user's shell."""
+    import shutil
+
+    program = "cuplog"
+    if not shutil.which(program) and os.path.basename(sys.argv[0]).startswith(program):
+        program = sys.argv[0]
+    parts = [program, *map(str, words)]
+    return subprocess.list2cmdline(parts) if sys.platform == "win32" else shlex.join(parts)

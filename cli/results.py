@@ -1,0 +1,110 @@
+"""The standings and the bracket, as tables and as JSON."""
+
+from cuplog.adapters.text_tables import places_text, points_text, score_text, table_lines
+from cuplog.domain.events import DecidedBy
+from cuplog.domain.formats import round_count
+from cuplog.domain.games import Stage
+from cuplog.projections.bracket import Bracket, MatchScore
+from cuplog.projections.standings import standings
+
+
+def title(bracket: Bracket) -> str:
+    definition = bracket.definition
+    if bracket.finished:
+        return f"{definition.name}: finished"
+    if not bracket.rounds:
+        return f"{definition.name}: not started"
+    held = ", held for a ruling" if any(match.is_held for match in bracket.rounds[-1]) else ""
+    return f"{definition.name}: round {len(bracket.rounds)} of {round_count(definition)}{held}"
+
+
+def standings_lines(bracket: Bracket) -> list[str]:
+    rows = [
+        (
+            *(places_text(row.place_range), row.name, row.seed, row.games),
+            *(points_text(row.half_points), row.wins, row.draws, row.losses),
+            "withdrawn" if row.withdrawn else "",
+        )
+        for row in standings(bracket)
+    ]
+    headings = (">Place", "Engine", ">Seed", ">Games", ">Points", ">Won", ">Drawn", ">Lost", "")
+    return [title(bracket), "", *table_lines(headings, rows)]
+
+
+def standings_json(bracket: Bracket) -> dict[str, object]:
+    rows = [
+        {
+            "place": row.place,
+            "place_range": row.place_range,
+            "name": row.name,
+            "seed": row.seed,
+            "games": row.games,
+            "points": row.half_points / 2,
+            "wins": row.wins,
+            "draws": row.draws,
+            "losses": row.losses,
+            "withdrawn": row.withdrawn,
+        }
+        for row in standings(bracket)
+    ]
+    return {"name": bracket.definition.name, "finished": bracket.finished, "standings": rows}
+
+
+def round_lines(bracket: Bracket, matches: list[MatchScore]) -> list[str]:
+    rows = []
+    for match in matches:
+        if match.pairing.seeds:
+            sides = [f"{bracket.definition.name_of(seed)} ({seed})" for seed in match.pairing.seeds]
+            scores = [match.stages.get(stage) for stage in Stage]
+            rows.append(
+                (
+                    f"{match.round}.{match.pairing.match}",
+                    places_text(match.pairing.places),
+                    *[*sides, "bye"][:2],
+                    *(score and score_text(score.half_points) for score in scores),
+                    _winner_text(bracket, match),
+                )
+            )
+    headings = ("Match", "Places", "Engine", "Opponent", "Score", "Tiebreak", "Penalties", "Winner")
+    return table_lines(headings, rows)
+
+
+def bracket_lines(bracket: Bracket) -> list[str]:
+    lines = [title(bracket)]
+    for number, matches in enumerate(bracket.rounds, 1):
+        lines += ["", f"Round {number}", *round_lines(bracket, matches)]
+    return lines
+
+
+def bracket_json(bracket: Bracket) -> dict[str, object]:
+    name_of = bracket.definition.name_of
+    matches = []
+    for match in bracket.matches:
+        seeds = [*match.pairing.seeds, None][:2]
+        winner = match.verdict.winner if match.verdict else None
+        matches.append(
+            {
+                "round": match.round,
+                "match": match.pairing.match,
+                "places": match.pairing.places,
+                "names": [name_of(seed) if seed else None for seed in seeds],
+                "seeds": seeds,
+                "scores": {
+                    stage: [half_points / 2 for half_points in score.half_points]
+                    for stage, score in match.stages.items()
+                },
+                "games": {stage: score.games for stage, score in match.stages.items()},
+                "winner": name_of(winner) if winner else None,
+                "decided_by": match.decided_by,
+                "held": match.is_held,
+            }
+        )
+    return {"name": bracket.definition.name, "finished": bracket.finished, "matches": matches}
+
+
+def _winner_text(bracket: Bracket, match: MatchScore) -> str:
+    if not match.verdict or not match.verdict.winner:
+        return "(held)" if match.is_held else ""
+    is_off_the_board = match.decided_by in (DecidedBy.AWARD, DecidedBy.WITHDRAWAL)
+    note = f", by {match.decided_by}" if is_off_the_board else ""
+    return bracket.definition.name_of(match.verdict.winner) + note

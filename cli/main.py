@@ -1,37 +1,31 @@
 """The `cuplog` command. Each command imports what it needs when it runs, to start quickly."""
 
 import errno
+import gc
 import io
 import os
 import sys
+from importlib import import_module
 from typing import Annotated
 
 import typer
 
-from cuplog.cli import auditing, exporting, playing, reading
 from cuplog.cli.diagnostics import LogJson, Verbose, complain
 from cuplog.cli.exits import BAD_INPUT, FAILED, INTERRUPTED
 from cuplog.domain.errors import BadInputError, CuplogError
 
-app = typer.Typer(
-    no_args_is_help=True,
-    add_completion=False,
-    pretty_exceptions_enable=False,
-    rich_markup_mode=None,
-    context_settings={"help_option_names": ["-h", "--help"]},
-)
-for command in (
-    playing.demo,
-    playing.run,
-    reading.standings,
-    reading.bracket,
-    reading.events,
-    playing.rule,
-    auditing.audit,
-    auditing.replay,
-    exporting.export,
-):
-    app.command()(command)
+# In the order of --help, each with its module.
+_COMMANDS = {
+    "demo": "playing",
+    "run": "playing",
+    "standings": "reading",
+    "bracket": "reading",
+    "events": "reading",
+    "rule": "playing",
+    "audit": "auditing",
+    "replay": "auditing",
+    "export": "exporting",
+}
 
 
 def _show_version(wanted: bool) -> None:
@@ -42,7 +36,6 @@ def _show_version(wanted: bool) -> None:
         raise typer.Exit
 
 
-@app.callback()
 def _options(
     version: Annotated[
         bool,
@@ -54,16 +47,34 @@ def _options(
     """Chess engine tournaments, played from an append-only log."""
 
 
+def _app(first_word: str) -> typer.Typer:
+    """Building a command takes time, so only the one that is asked for is built."""
+    app = typer.Typer(
+        callback=_options,
+        no_args_is_help=True,
+        add_completion=False,
+        pretty_exceptions_enable=False,
+        rich_markup_mode=None,
+        context_settings={"help_option_names": ["-h", "--help"]},
+    )
+    for name in [first_word] if first_word in _COMMANDS else _COMMANDS:
+        app.command(name)(getattr(import_module(f"cuplog.cli.{_COMMANDS[name]}"), name))
+    return app
+
+
 def main() -> None:
+    # At the default of 700, collecting takes a good part of the time that importing does.
+    gc.set_threshold(100_000)
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             # Piped on Windows, Python would write the local code page and fail on other letters.
             stream.reconfigure(encoding=None if stream.isatty() else "utf-8", errors="replace")
     try:
         try:
-            app(prog_name="cuplog")
+            _app("".join(sys.argv[1:2]))(prog_name="cuplog")
         finally:
             sys.stdout.flush()
+            gc.freeze()  # spares the collections at exit
     except CuplogError as error:
         complain(str(error))
         sys.exit(BAD_INPUT if isinstance(error, BadInputError) else FAILED)

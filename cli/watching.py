@@ -42,7 +42,7 @@ class PlainWatcher:
 
     def outlook(self) -> str:
         done, seconds = self.progress.games_done, self.progress.seconds_left(self.slots)
-        time_left = f", about {duration_text(seconds)} left" if seconds else ""
+        time_left = f", about {duration_text(seconds)} left" if seconds and seconds >= 1 else ""
         return f"[{done}/{done + self.progress.games_left} games{time_left}]"
 
     def describe(self, entry: ev.Entry) -> str | None:

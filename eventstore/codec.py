@@ -72,7 +72,7 @@ def event_from_json(topic: str, data: Json) -> ev.Event:
 
 
 def pack_record(record: GameRecord) -> bytes:
-    return zlib.compress(to_bytes(to_json(record)), 4)
+    return zlib.compress(to_bytes(to_json(record)), 2)
 
 
 def unpack_record(packed: bytes) -> GameRecord:

@@ -32,20 +32,20 @@ _DURABLE = ("synchronous=FULL", "fullfsync=ON", "checkpoint_fullfsync=ON")
 
 
 class _Pool(SQLiteConnectionPool):
-    def __init__(self, uri: str) -> None:
-        super().__init__(db_name=uri, pool_size=1, max_overflow=0)
-        # Otherwise merely connecting would switch the file to WAL, which a reader must not do.
-        self.is_journal_mode_wal = True
+    """The stock pool has no setting for durability, and switches even a reader's file to WAL."""
 
     def _create_connection(self) -> SQLiteConnection:
-        connection = super()._create_connection()
+        connection = sqlite3.connect(
+            self.db_name, uri=True, isolation_level=None, check_same_thread=False
+        )
+        connection.row_factory = sqlite3.Row
         try:
             for pragma in (*_DURABLE, "trusted_schema=OFF"):
-                connection.cursor().execute(f"PRAGMA {pragma}")
+                connection.execute(f"PRAGMA {pragma}")
         except sqlite3.Error:
             connection.close()
             raise
-        return connection
+        return SQLiteConnection(connection, max_age=None)
 
 
 class Database:
@@ -55,7 +55,7 @@ class Database:
             # SQLite takes a Windows share only as a path, with an empty authority.
             uri = "file:////" + uri.removeprefix("file://")
         self._datastore = SQLiteDatastore(uri, originator_id_type="text")
-        self._datastore.pool = _Pool(uri)
+        self._datastore.pool = _Pool(db_name=uri, pool_size=1, max_overflow=0)
         self.recorder = SQLiteApplicationRecorder(self._datastore)
 
     @classmethod

@@ -11,7 +11,7 @@ from cuplog.adapters.files.toml_writing import toml_text
 from cuplog.domain.errors import BadInputError
 
 _MARK = "# The cuplog demo."
-_NODES = (420, 300, 220, 160, 120, 90, 70, 50)
+_NODES = (800, 500, 320, 200, 130, 80, 50, 25)
 _BOOKS = (
     {
         "Nimzo-Indian Defense": "1. d4 Nf6 2. c4 e6 3. Nc3 Bb4 4. e3 O-O 5. Bd3 d5 6. Nf3 c5",
@@ -54,7 +54,11 @@ def _book(lines: dict[str, str]) -> str:
 
 def _cup() -> str:
     engine = str(Path(__file__).with_name("engine.py"))
-    engines = "".join(f'[[engines]]\nname = "Sprout {n}"\nnodes = {n}\n\n' for n in _NODES)
+    # At the same limits, these deterministic engines would only repeat their games in a tiebreak.
+    engines = "".join(
+        f'[[engines]]\nname = "Sprout {n}"\nnodes = {n}\ntiebreak = {{ nodes = {n // 2} }}\n\n'
+        for n in _NODES
+    )
     rounds = "".join(
         f'[[rounds]]\ngames = {2 * len(lines)}\nopenings = "round{number}.pgn"\n\n'
         for number, lines in enumerate(_BOOKS, 1)

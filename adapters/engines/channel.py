@@ -65,7 +65,7 @@ class Channel:
         """`lines` ends with a newline."""
         self._dialogue.append(lines)
         try:
-            self.child.write(lines.encode(errors="surrogateescape"), deadline)
+            self.child.write(lines.encode(), deadline)
         except TimeoutError:
             raise EngineSilentError("it does not read its input") from None
         except OSError:

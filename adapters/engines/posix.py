@@ -90,6 +90,8 @@ def end_slot(slot: "subprocess.Popen[bytes]") -> None:
 
 
 def _all_pids() -> list[int]:
+    if sys.platform == "linux":  # spares every run the import below
+        return [int(name) for name in os.listdir("/proc") if name.isdigit()]
     import psutil
 
     return psutil.pids()

@@ -30,7 +30,7 @@ class UciEngine:
         self.lacking: list[str] = []
         self._position = ""
         self._plies_told = 0
-        self._has_moves = False
+        self._separator = ""
         self._limits = Limits()
         self._fixed_limits = ""
 
@@ -53,7 +53,7 @@ class UciEngine:
     def new_game(self, opening: Opening, limits: Limits, timeout_ms: int) -> None:
         self._ask("ucinewgame\nisready\n", "readyok", timeout_ms)
         self._position = f"position fen {opening.fen}" if opening.fen else "position startpos"
-        self._has_moves = bool(opening.moves)
+        self._separator = " " if opening.moves else " moves "
         if opening.moves:
             self._position += f" moves {opening.moves}"
         self._plies_told = 0
@@ -63,10 +63,10 @@ class UciEngine:
 
     def search(self, referee: Referee, timeout_ms: int) -> tuple[str, int, Thought]:
         """Return the move, the milliseconds from `go` to `bestmove`, and the score."""
-        if news := referee.moves[self._plies_told :]:
-            self._position += f"{' ' if self._has_moves else ' moves '}{' '.join(news)}"
-            self._plies_told += len(news)
-            self._has_moves = True
+        moves = referee.moves
+        if moves:
+            self._position += f"{self._separator}{' '.join(moves[self._plies_told :])}"
+            self._plies_told, self._separator = len(moves), " "
         clocks = self._clocks(referee) if self._limits.time_control else ""
         request = f"{self._position}\ngo{clocks}{self._fixed_limits}\n"
 

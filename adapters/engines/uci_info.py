@@ -1,8 +1,14 @@
 """Finds the score that counts among an engine's `info` lines, without parsing the others."""
 
+import re
 from typing import NamedTuple
 
 _LARGEST = 2**63
+# The order of words that most engines keep, read at a third of the general cost.
+_USUAL = re.compile(
+    rb"info depth (\d{1,9}) seldepth (\d{1,9})(?: multipv 1)? score cp (-?\d{1,9}) "
+    rb"nodes (\d{1,18})(?: (?:nps|hashfull|tbhits|time) \d+)* pv [ a-h1-8qrbn]*\r?\n"
+)
 
 
 class Thought(NamedTuple):
@@ -22,6 +28,9 @@ def last_thought(output: bytes, end: int, earlier: Thought = NO_THOUGHT) -> Thou
     bound = None
     while (at := output.rfind(b"score", 0, end)) >= 0:
         start = output.rfind(b"\n", 0, at) + 1
+        if usual := _USUAL.match(output, start):
+            depth, seldepth, score_cp, nodes = map(int, usual.groups())
+            return Thought(score_cp, None, depth, seldepth, nodes, True)
         thought = _parse(output[start : output.find(b"\n", at)])
         if thought and thought.is_exact:
             return thought

@@ -4,6 +4,7 @@ The end of stdin means that the runner is gone, however it went. The slot then k
 and exits at once. An order of None asks it to send its engines off politely first.
 """
 
+import gc
 import os
 import pickle
 import signal
@@ -36,6 +37,9 @@ class _Slot:
             signal.signal(number, self._on_signal)
         for duty in (self._listen, self._tick):
             threading.Thread(target=duty, daemon=True).start()
+        # A full collection would otherwise walk all that was imported, on some engine's clock.
+        gc.freeze()
+        gc.set_threshold(100_000)
         seating = Seating()
         while order := self._orders.get():
             if isinstance(order, Inspect):

@@ -5,6 +5,7 @@ engine's CPU is reported by a shell that starts it, waits, and writes its childr
 """
 
 import argparse
+import compileall
 import os
 import re
 import resource
@@ -16,7 +17,7 @@ from pathlib import Path
 
 from cuplog.adapters.files.pgn_reader import read_games
 from tests.benchmarks.books import cut_books
-from tests.support.programs import CUPLOG, SHARED, find
+from tests.support.programs import CUPLOG, ROOT, SHARED, find
 
 # Stockfish against itself, so the match is level: one penalty pair follows, and then it is held.
 CUP = """
@@ -127,6 +128,8 @@ def main():
     parser.add_argument("--clock", action="store_true", help="count time losses on all cores")
     options = parser.parse_args()
     games, fastchess = options.games or (100 if options.clock else 200), options.fastchess.resolve()
+    # As in an installed copy, whatever PYTHONDONTWRITEBYTECODE says.
+    compileall.compile_dir(ROOT, rx=re.compile(r"/\."), quiet=2)
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
         cut_books(options.pgn, folder, [games // 2])

@@ -11,7 +11,7 @@ from cuplog.adapters.files.toml_writing import toml_text
 from cuplog.domain.errors import BadInputError
 
 _MARK = "# The cuplog demo."
-_NODES = (800, 500, 320, 200, 130, 80, 50, 25)
+_NODES = (900, 500, 270, 150, 80, 45, 25, 12)
 _BOOKS = (
     {
         "Nimzo-Indian Defense": "1. d4 Nf6 2. c4 e6 3. Nc3 Bb4 4. e3 O-O 5. Bd3 d5 6. Nf3 c5",
@@ -74,6 +74,9 @@ args = [{toml_text(engine)}]
 
 {engines}{rounds}[tiebreak]
 games = 2
+
+[penalties]
+max_pairs = 4
 
 [adjudication]
 resign = {{ score = 600, moves = 3 }}

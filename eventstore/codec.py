@@ -3,6 +3,7 @@
 import json
 import zlib
 from collections.abc import Callable
+from enum import StrEnum
 from functools import cache
 from typing import Any
 
@@ -110,7 +111,8 @@ def _converter(with_defaults: bool) -> cattrs.Converter:
         forbid_extra_keys=True, omit_if_default=not with_defaults, detailed_validation=False
     )
     for kind in (int, str, bool):
-        converter.register_structure_hook_func(lambda given, kind=kind: given is kind, _exactly)  # type: ignore[misc]
+        converter.register_structure_hook(kind, _exactly)
+    converter.register_structure_hook(StrEnum, lambda value, kind: kind(value))
 
     def from_list_only(kind: Any) -> Callable[[object, Any], object]:
         item_types = kind.__args__

@@ -7,6 +7,7 @@ import argparse
 import csv
 import json
 import random
+import re
 import statistics
 import subprocess
 import sys
@@ -110,7 +111,7 @@ def check(folder):
     assert stages["penalty"]
     extract = [find("pgn-extract"), "--quiet", "-s", "games.pgn"]
     done = subprocess.run(extract, cwd=folder, capture_output=True, check=True)
-    assert not done.stderr, done.stderr[:1000]
+    assert not re.sub(rb"Games: \d+\r", b"", done.stderr), done.stderr[:1000]
     assert done.stdout.count(b"[Event ") == len(games)
     print(
         f"{folder.name}: {dict(stages)}, {audit['events']} events, {audit['plies']} plies, "

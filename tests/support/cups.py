@@ -1,0 +1,144 @@
+"""A folder with a cup in it, driven through the real command."""
+
+import json
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+import psutil
+
+from cuplog.eventstore.errors import NotALogError
+from cuplog.eventstore.reader import LogReader
+from tests.support.programs import CUPLOG
+
+SCRIPTED = Path(__file__).with_name("scripted_engine.py")
+LINES = ("1. e4 e5", "1. d4 d5", "1. c4 c5", "1. Nf3 Nf6", "1. g3 g6", "1. b3 b6")
+RESIGN = "resign = { score = 900, moves = 1 }"
+
+
+def scripted(name, *flags, extra=""):
+    """An [[engines]] table."""
+    args = json.dumps([str(SCRIPTED), *map(str, flags)])
+    return engine(name, sys.executable, f"args = {args}\n{extra}")
+
+
+def engine(name, command, extra=""):
+    return (
+        f"[[engines]]\nname = {json.dumps(name)}\ncommand = {json.dumps(str(command))}\n{extra}\n"
+    )
+
+
+def field(size, *flags):
+    """Engines E1, E2, ..., of which the higher seed wins every game."""
+    return [scripted(f"E{n}", "--stamina", 2 * (size - n + 1), *flags) for n in range(1, size + 1)]
+
+
+def wait_for(condition, timeout_s=60):
+    deadline = time.monotonic() + timeout_s
+    while not (value := condition()):
+        assert time.monotonic() < deadline, "it never happened"
+        time.sleep(0.02)
+    return value
+
+
+def is_alive(pid):
+    try:
+        return psutil.Process(pid).status() != psutil.STATUS_ZOMBIE
+    except psutil.NoSuchProcess:
+        return False
+
+
+class Cup:
+    def __init__(self, folder):
+        self.folder = folder
+        self.file = folder / "cup.toml"
+        self.log = folder / "cup.cuplog"
+        self._started = []
+
+    def __enter__(self):
+        return self
+
+    def __exit__(self, *_):
+        for process in self._started:
+            process.kill()
+            process.communicate()
+
+    def write(self, *engines, top="depth = 1", games=2, tables="", adjudication=RESIGN):
+        self.put("book.pgn", "".join(f'[Event "?"]\n\n{line} *\n\n' for line in LINES))
+        rounds = f'[[rounds]]\ngames = {games}\nopenings = "book.pgn"\n'
+        text = f"{top}\n{''.join(engines)}{rounds}{tables}\n[adjudication]\n{adjudication}\n"
+        self.put("cup.toml", text)
+
+    def put(self, name, text):
+        (self.folder / name).write_text(text, encoding="utf-8")
+        return self.folder / name
+
+    def get(self, name):
+        return (self.folder / name).read_text(encoding="utf-8-sig")
+
+    def edit(self, old, new, name="cup.toml"):
+        assert old in self.get(name)
+        self.put(name, self.get(name).replace(old, new, 1))
+
+    def __call__(self, *words, code=0, **options):
+        """Give a command, and check its exit code and that it showed no traceback."""
+        done = subprocess.run(
+            [*CUPLOG, *map(str, words)],
+            cwd=self.folder,
+            capture_output=True,
+            encoding="utf-8",
+            timeout=300,
+            **options,
+        )
+        assert "Traceback" not in done.stderr, done.stderr
+        assert done.returncode == code, done.stdout + done.stderr
+        return done
+
+    def run(self, *flags, **options):
+        return self("run", "cup.toml", *flags, **options)
+
+    def refusal(self, *words):
+        return self(*words, code=2).stderr
+
+    def start(self, *words):
+        process = subprocess.Popen(
+            [*CUPLOG, *map(str, words or ("run", "cup.toml"))],
+            cwd=self.folder,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.PIPE,
+            encoding="utf-8",
+        )
+        self._started.append(process)
+        return process
+
+    def json(self, *words, code=0):
+        def refuse(constant):
+            raise AssertionError(f"{constant} is not strict JSON")
+
+        return json.loads(self(*words, "--json", code=code).stdout, parse_constant=refuse)
+
+    def places(self):
+        return [row["name"] for row in self.json("standings", self.log)["standings"]]
+
+    def entries(self):
+        """Each entry with its record."""
+        try:
+            with LogReader(self.log) as log:
+                return [(entry, log.record(entry)) for entry in list(log.entries())]
+        except NotALogError:
+            return []
+
+    def events(self, kind):
+        return [entry.event for entry, _ in self.entries() if isinstance(entry.event, kind)]
+
+    def games(self):
+        """The outcome and the record of each finished game, by its label."""
+        return {
+            str(entry.event.game): (entry.event.outcome, record)
+            for entry, record in self.entries()
+            if hasattr(entry.event, "outcome")
+        }
+
+    def pids(self, name):
+        return list(map(int, self.get(name).split())) if (self.folder / name).exists() else []

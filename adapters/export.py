@@ -1,5 +1,6 @@
 """Write what a log holds to other files. Each function returns how many items it wrote."""
 
+from collections.abc import Callable
 from pathlib import Path
 
 from cuplog.adapters.files import csv_tables
@@ -7,7 +8,9 @@ from cuplog.adapters.files.output import STDOUT, replacing, writing
 from cuplog.adapters.files.pgn_writer import game_pgn
 from cuplog.adapters.logs import bracket_of, reading
 from cuplog.domain.errors import BadInputError
+from cuplog.domain.events import Event, GameFinished, RoundStarted, TournamentCreated
 from cuplog.eventstore.reader import LogReader
+from cuplog.projections.bracket import EVENT_TYPES, Bracket
 from cuplog.projections.games import finished_games
 
 
@@ -36,6 +39,32 @@ def export_csv(path: Path, target: Path, table: str, at: int | None) -> int:
     with writing(target, "utf-8" if is_ascii else "utf-8-sig") as file:
         csv_tables.write_csv(file, columns, rows)
     return len(rows)
+
+
+def export_forum(
+    path: Path, target: Path, at: int | None, last_round: int | None, warn: Callable[[str], None]
+) -> int:
+    """`path` may be a cup file, for the announcement. Round 0 is the announcement, too."""
+    from cuplog.adapters.files.cup_file import read_cup_file
+    from cuplog.adapters.files.forum import forum_post
+
+    events: list[Event] = []
+    if path.suffix == ".toml":
+        events.append(TournamentCreated(read_cup_file(path, warn).definition))
+        post = forum_post(Bracket.of(events), [])
+    else:
+        with reading(path) as log:
+            for entry in log.entries(at, only=EVENT_TYPES):
+                if isinstance(entry.event, RoundStarted) and entry.event.round - 1 == last_round:
+                    break
+                events.append(entry.event)
+            faults = [e for e in events if isinstance(e, GameFinished) and e.outcome.at_fault]
+            post = forum_post(Bracket.of(events), faults)
+    if (last_round or 0) > sum(isinstance(event, RoundStarted) for event in events):
+        raise BadInputError(f"{path}: round {last_round} has not started")
+    with writing(target) as file:
+        file.write(post)
+    return post.count("\n")
 
 
 def export_log(path: Path, target: Path) -> int:

@@ -8,11 +8,10 @@ import attrs
 from cuplog.adapters.files.cup_file import read_cup_file
 from cuplog.adapters.files.pgn_writer import game_pgn
 from cuplog.adapters.logs import reading
-from cuplog.adapters.runner.loop import WAKE_EVERY_S
 from cuplog.adapters.runner.orders import NotStarted, Play, Played
-from cuplog.adapters.runner.slots import LocalSlots
+from cuplog.adapters.runner.slots import LocalSlots, carry_out
 from cuplog.domain.definition import Definition
-from cuplog.domain.errors import BadInputError, CuplogError
+from cuplog.domain.errors import BadInputError
 from cuplog.domain.events import GameEndedWithoutResult
 from cuplog.domain.games import GameId, Outcome
 from cuplog.domain.records import GameRecord
@@ -80,14 +79,10 @@ def play_again(stored: StoredGame, cup_file: Path | None = None) -> Comparison:
     if cup_file:
         definition = _relocated(definition, cup_file)
     with LocalSlots(1) as slots:
-        slots.submit(Play.of(definition, game.start))
-        while not (answer := slots.collect(WAKE_EVERY_S)):
-            pass
-    report = answer[1]
+        ((_, report),) = carry_out([Play.of(definition, game.start)], slots)
     if isinstance(report, NotStarted):
         raise BadInputError(f"{cup_file or stored.log}: {report.cause}")
-    if not isinstance(report, Played):
-        raise CuplogError("the game was interrupted; try again")
+    assert isinstance(report, Played)
     for ply, (old, new) in enumerate(zip_longest(stored.record.moves, report.record.moves), 1):
         if old != new:
             return Comparison(report.outcome, False, ply, old, new)

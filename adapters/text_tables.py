@@ -1,6 +1,8 @@
 """Fixed-width tables, which are never wrapped or cut, and the figures that stand in them."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+
+from cuplog.domain.formats.pairing import Pairing
 
 
 def table_lines(headings: Sequence[str], rows: Sequence[Sequence[object]]) -> list[str]:
@@ -23,6 +25,15 @@ def score_text(half_points: Sequence[int]) -> str:
 
 def places_text(places: tuple[int, int]) -> str:
     return str(places[0]) if places[0] == places[1] else f"{places[0]}-{places[1]}"
+
+
+def sides_of(name_of: Callable[[int], str], pairing: Pairing) -> list[str]:
+    return [*(f"{name_of(seed)} ({seed})" for seed in pairing.seeds), "bye"][:2]
+
+
+def pairing_lines(name_of: Callable[[int], str], pairings: Sequence[Pairing]) -> list[str]:
+    rows = [(places_text(each.places), *sides_of(name_of, each)) for each in pairings if each.seeds]
+    return table_lines(("Places", "Engine", "Opponent"), rows)
 
 
 def duration_text(seconds: float) -> str:

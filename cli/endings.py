@@ -13,7 +13,7 @@ _MAX_HOLDS_SHOWN = 5
 
 
 def report_ending(ending: Ending, as_json: bool) -> None:
-    """Returns only if the tournament is finished."""
+    """Returns only if all that was asked for has been played."""
     if as_json:
         facts = {"log": str(ending.log), "events": ending.events, "head": ending.head}
         show_json(standings_json(ending.bracket) | facts)
@@ -25,6 +25,9 @@ def report_ending(ending: Ending, as_json: bool) -> None:
     if ending.was_stopped:
         inform("Stopped. The same command resumes.")
         raise typer.Exit(INTERRUPTED)
+    if ending.state.round_is_due:
+        inform(f"Round {ending.state.round} is finished. The same command plays the next.")
+        return
     inform("\n".join(_holds(ending)))
     raise typer.Exit(HELD)
 

@@ -17,6 +17,9 @@ from cuplog.domain.errors import BadInputError, CuplogError
 # In the order of --help, each with its module.
 _COMMANDS = {
     "demo": "playing",
+    "init": "organising",
+    "openings": "organising",
+    "check": "organising",
     "run": "playing",
     "standings": "reading",
     "bracket": "reading",

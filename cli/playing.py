@@ -30,6 +30,12 @@ def run(
         bool, typer.Option("--amend", help="Accept and record what has changed. Needs --reason.")
     ] = False,
     reason: Annotated[str | None, _REASON] = None,
+    pgn: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Keep this PGN file growing, for viewers.")
+    ] = None,
+    stop_after_round: Annotated[
+        bool, typer.Option("--stop-after-round", help="Stop when the round in play has ended.")
+    ] = False,
     as_json: Json = False,
     verbose: Verbose = False,
     log_json: LogJson = False,
@@ -43,7 +49,13 @@ def run(
         raise BadInputError('--amend and --reason "..." go together')
     with watcher() as view:
         ending = run_cup(
-            cup, view, log=log, concurrency=concurrency, amend_reason=reason if amend else None
+            cup,
+            view,
+            log=log,
+            concurrency=concurrency,
+            amend_reason=reason if amend else None,
+            pgn=pgn,
+            one_round=stop_after_round,
         )
     report_ending(ending, as_json)
 

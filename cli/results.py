@@ -1,6 +1,6 @@
 """The standings and the bracket, as tables and as JSON."""
 
-from cuplog.adapters.text_tables import places_text, points_text, score_text, table_lines
+from cuplog.adapters.text_tables import places_text, points_text, score_text, sides_of, table_lines
 from cuplog.domain.events import DecidedBy
 from cuplog.domain.formats import round_count
 from cuplog.domain.games import Stage
@@ -54,13 +54,12 @@ def round_lines(bracket: Bracket, matches: list[MatchScore]) -> list[str]:
     rows = []
     for match in matches:
         if match.pairing.seeds:
-            sides = [f"{bracket.definition.name_of(seed)} ({seed})" for seed in match.pairing.seeds]
             scores = [match.stages.get(stage) for stage in Stage]
             rows.append(
                 (
                     f"{match.round}.{match.pairing.match}",
                     places_text(match.pairing.places),
-                    *[*sides, "bye"][:2],
+                    *sides_of(bracket.definition.name_of, match.pairing),
                     *(score and score_text(score.half_points) for score in scores),
                     _winner_text(bracket, match),
                 )

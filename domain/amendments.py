@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from attrs import frozen
 
-from cuplog.domain.definition import Definition, DrawRule, ResignRule, RoundRules
+from cuplog.domain.definition import Definition, RoundRules
 from cuplog.domain.entrants import Entrant, Fingerprint
 from cuplog.domain.formats import round_count
 from cuplog.domain.limits import seconds_text
@@ -52,10 +52,6 @@ def _shown(value: object) -> str:
             return "not set"
         case str() if value.startswith("sha256:"):
             return value[:19]
-        case ResignRule(score_cp, moves, two_sided):
-            return f"{score_cp} cp for {moves} moves{', two-sided' if two_sided else ''}"
-        case DrawRule(from_move, moves, score_cp):
-            return f"{score_cp} cp for {moves} moves from move {from_move}"
     return str(value)
 
 

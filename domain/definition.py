@@ -26,12 +26,18 @@ class ResignRule:
     moves: int
     two_sided: bool = False
 
+    def __str__(self) -> str:
+        return f"{self.score_cp} cp for {self.moves} moves{', two-sided' if self.two_sided else ''}"
+
 
 @frozen
 class DrawRule:
     from_move: int
     moves: int
     score_cp: int
+
+    def __str__(self) -> str:
+        return f"{self.score_cp} cp for {self.moves} moves from move {self.from_move}"
 
 
 @frozen

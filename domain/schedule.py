@@ -1,6 +1,7 @@
 """A game's opening, colours and limits follow from its identity alone."""
 
 from cuplog.domain.definition import Definition
+from cuplog.domain.entrants import Timeouts
 from cuplog.domain.formats.pairing import Pairing
 from cuplog.domain.games import GameId, Opening, Side, Stage
 from cuplog.domain.limits import Limits
@@ -37,10 +38,14 @@ def limits_of(definition: Definition, seed: int, stage: Stage) -> Limits | None:
     return entrant.tiebreak_limits or entrant.limits or shared
 
 
+def margin_ms_of(timeouts: Timeouts, limits: Limits) -> int:
+    if timeouts.time_margin_ms is None:
+        return MOVE_TIME_MARGIN_MS if limits.move_time_ms else 0
+    return timeouts.time_margin_ms
+
+
 def side_of(definition: Definition, seed: int, stage: Stage) -> Side:
     entrant = definition.entrant(seed)
     limits = limits_of(definition, seed, stage) or Limits()
-    margin_ms = entrant.timeouts.time_margin_ms
-    if margin_ms is None:
-        margin_ms = MOVE_TIME_MARGIN_MS if limits.move_time_ms else 0
+    margin_ms = margin_ms_of(entrant.timeouts, limits)
     return Side(seed, limits, entrant.fingerprint.digest if entrant.fingerprint else "", margin_ms)

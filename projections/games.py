@@ -33,16 +33,28 @@ class GameList:
     games: list[Game]
 
 
-def finished_games(entries: Iterable[ev.Entry]) -> GameList:
-    definition = None
-    starts: dict[GameId, tuple[ev.GameStarted, datetime]] = {}
-    games = []
-    for entry in entries:
+class GameJoiner:
+    """A running fold that remembers only the games in play."""
+
+    def __init__(self) -> None:
+        self._starts: dict[GameId, tuple[ev.GameStarted, datetime]] = {}
+
+    def apply(self, entry: ev.Entry) -> Game | None:
+        """Return the game that this entry finishes."""
         event = entry.event
         if isinstance(event, ev.GameStarted):
-            starts[event.game] = (event, entry.time)
+            self._starts[event.game] = (event, entry.time)
         elif isinstance(event, ev.GameFinished):
-            games.append(Game(*starts.pop(event.game), entry, event.outcome))
+            return Game(*self._starts.pop(event.game), entry, event.outcome)
+        return None
+
+
+def finished_games(entries: Iterable[ev.Entry]) -> GameList:
+    definition, joiner, games = None, GameJoiner(), []
+    for entry in entries:
+        event = entry.event
+        if game := joiner.apply(entry):
+            games.append(game)
         elif isinstance(event, ev.TournamentCreated):
             definition = event.definition
         elif definition and isinstance(event, ev.RulesAmended | ev.EngineChanged):

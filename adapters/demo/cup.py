@@ -4,7 +4,7 @@ import os
 import sys
 from pathlib import Path
 
-from cuplog.adapters.files.output import writing
+from cuplog.adapters.files.output import write_files
 from cuplog.adapters.files.text import read_text
 from cuplog.adapters.files.toml_tables import MAX_FILE_CHARS
 from cuplog.adapters.files.toml_writing import toml_text
@@ -38,13 +38,7 @@ def write_demo(folder: Path) -> Path:
     for path in (*files, cup_file.with_suffix(".cuplog")):
         if path.exists():
             raise BadInputError(f"{path} exists and is not the demo's. Name another folder.")
-    try:
-        folder.mkdir(parents=True, exist_ok=True)
-    except OSError as error:
-        raise BadInputError(f"{folder}: cannot make the folder: {error.strerror}") from error
-    for path, text in files.items():
-        with writing(path) as file:
-            file.write(text)
+    write_files(files)
     return cup_file
 
 

@@ -19,6 +19,7 @@ class Declared:
     minimum: int | None = None
     maximum: int | None = None
     choices: tuple[str, ...] = ()
+    default: str = ""
 
 
 def parse_declaration(line: str) -> Declared | None:
@@ -28,9 +29,9 @@ def parse_declaration(line: str) -> Declared | None:
     name, kind, rest = found.groups()
     low, high = (re.search(rf"\s{word}\s+(-?\d{{1,30}})\b", rest) for word in ("min", "max"))
     choices = [re.split(r"\sdefault\s", each)[0].strip() for each in re.split(r"\svar\b", rest)[1:]]
-    return Declared(
-        name, kind, int(low[1]) if low else None, int(high[1]) if high else None, tuple(choices)
-    )
+    minimum, maximum = (int(bound[1]) if bound else None for bound in (low, high))
+    default = re.search(r"\sdefault\s+(\S{1,30})", rest)
+    return Declared(name, kind, minimum, maximum, tuple(choices), default[1] if default else "")
 
 
 def settle_options(

@@ -37,8 +37,10 @@ class UciEngine:
     def introduce(self, timeout_ms: int) -> None:
         """Learn the engine's id and options, and set those that the program asks for."""
         lines = self._ask("uci\n", "uciok", timeout_ms, keep=(b"id ", b"option "))
-        declared = filter(None, map(parse_declaration, lines))
+        declared = list(filter(None, map(parse_declaration, lines)))
         settings, self.lacking = settle_options(self.program.options, declared)
+        self._values = {option.name.casefold(): option.default for option in declared}
+        self._values |= {option.name.casefold(): value for option, value in settings}
         names = [line.split(None, 2)[-1] for line in lines if line.split()[:2] == ["id", "name"]]
         self.fingerprint = fingerprint(
             self.program,
@@ -49,6 +51,11 @@ class UciEngine:
             ending = "" if option.type == "button" else f" value {value}"
             deadline = perf_counter() + timeout_ms / 1000
             self.channel.send(f"setoption name {option.name}{ending}\n", deadline)
+
+    def number(self, option: str) -> int | None:
+        """The value in force of a numeric option, named in small letters."""
+        value = self._values.get(option, "")
+        return int(value) if value.isdecimal() else None
 
     def new_game(self, opening: Opening, limits: Limits, timeout_ms: int) -> None:
         self._ask("ucinewgame\nisready\n", "readyok", timeout_ms)

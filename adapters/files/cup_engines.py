@@ -1,6 +1,7 @@
 """The engine tables of a cup file, and the limits that several tables share."""
 
 import os
+import re
 import shutil
 import unicodedata
 from pathlib import Path
@@ -81,16 +82,16 @@ def read_settings(table: Table, inherited: Settings, *, shared: bool) -> Setting
 
 
 def read_entrant(table: Table, defaults: Settings, folder: Path) -> Entrant:
-    table.require("name", *([] if defaults.command else ["command"]))
     name = unicodedata.normalize("NFC", table.text("name", MAX_NAME_CHARS) or "")
     if name:
         table.place = f'engine "{name}"'
+    table.require("name", *([] if defaults.command else ["command"]))
     settings = read_settings(table, defaults, shared=False)
     elo = table.whole("elo", -10_000, 10_000)
     table.close()
     directory = locate(settings.directory or ".", folder)
     program = Program(
-        command=_find_program(settings.command or "", [folder, directory]),
+        command=find_program(settings.command or "", [folder, directory]),
         directory=str(directory),
         args=settings.args,
         options=settings.options,
@@ -98,7 +99,13 @@ def read_entrant(table: Table, defaults: Settings, folder: Path) -> Entrant:
         restart=settings.restart,
     )
     return Entrant(
-        name, elo, program, None, settings.limits, settings.tiebreak_limits, settings.timeouts
+        name,
+        elo,
+        program if settings.command else None,
+        None,
+        settings.limits,
+        settings.tiebreak_limits,
+        settings.timeouts,
     )
 
 
@@ -110,7 +117,7 @@ def locate(text: str, folder: Path) -> Path:
     return Path(next(filter(os.path.exists, paths), paths[0]))
 
 
-def _find_program(command: str, folders: list[Path]) -> str:
+def find_program(command: str, folders: list[Path]) -> str:
     """An absolute path, unless this is a bare name that is found nowhere."""
     for folder in folders:
         for ending in ("", ".exe"):
@@ -120,6 +127,18 @@ def _find_program(command: str, folders: list[Path]) -> str:
         return str(locate(command, folders[0]))
     found = shutil.which(command) or shutil.which(command, path=_GAMES_FOLDER)
     return os.path.abspath(found) if found else command
+
+
+def split_command(text: str, folder: Path) -> list[str]:
+    """A program and its arguments in one text. A path that exists needs no quotes."""
+    if os.path.isfile(locate(text, folder)):
+        return [text]
+    return split_words(text) or [text]
+
+
+def split_words(text: str) -> list[str]:
+    """Double quotes keep words together, and a backslash is a plain character."""
+    return [word.replace('"', "") for word in re.findall(r'(?:"[^"]*"|\S)+', text)]
 
 
 def _read_args(table: Table) -> tuple[str, ...] | None:

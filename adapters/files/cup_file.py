@@ -22,13 +22,23 @@ _MAX_SCORE_CP = 1_000_000
 
 @attrs.frozen
 class CupFile:
-    """The definition has no fingerprints yet."""
+    """The definition has no fingerprints yet, and is sound only if there are no `problems`."""
 
     definition: rules.Definition
     concurrency: int
+    pgn: Path | None
+    problems: list[str]
 
 
 def read_cup_file(path: Path, warn: Callable[[str], None]) -> CupFile:
+    cup = examine_cup_file(path, warn)
+    if cup.problems:
+        raise BadInputError(*cup.problems)
+    return cup
+
+
+def examine_cup_file(path: Path, warn: Callable[[str], None]) -> CupFile:
+    """Raises only if the file is not TOML at all."""
     top, folder = Table.load(path), path.absolute().parent
     top.require("engines", "rounds")
     definition = rules.Definition(
@@ -46,20 +56,23 @@ def read_cup_file(path: Path, warn: Callable[[str], None]) -> CupFile:
         ),
     )
     concurrency = top.whole("concurrency", 1, MAX_CONCURRENCY) or 1
+    pgn = top.text("pgn")
     top.close()
     if top.data.get("rounds") == []:
         top.complain("there must be at least one [[rounds]] table")
     if not definition.limits and not all(entrant.limits for entrant in definition.entrants):
         top.complain('no limits: set "time_control", "move_time", "nodes" or "depth" at the top')
-    top.raise_problems(path)
 
-    played = round_count(definition)
-    if len(definition.rounds) > played:
+    problems, played = top.problems(path), round_count(definition)
+    if len(definition.rounds) > played and not problems:
         warn(
             f"{path}: {len(definition.entrants)} engines play {played} round(s), "
             f"so only the first {played} of the {len(definition.rounds)} [[rounds]] tables count."
         )
-    return CupFile(attrs.evolve(definition, rounds=definition.rounds[:played]), concurrency)
+    definition = attrs.evolve(definition, rounds=definition.rounds[:played])
+    return CupFile(
+        definition, concurrency, cup_engines.locate(pgn, folder) if pgn else None, problems
+    )
 
 
 def _read_entrants(top: Table, folder: Path) -> tuple[Entrant, ...]:

@@ -2,7 +2,7 @@
 
 import os
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
 from typing import TextIO
@@ -58,3 +58,24 @@ def writing(path: Path, encoding: str = "utf-8") -> Iterator[TextIO]:
             draft.open("w", encoding=encoding, errors="replace", newline="") as file,
         ):
             yield file
+
+
+def write_files(texts: Mapping[Path, str]) -> None:
+    """Their folders are made as needed."""
+    for path, text in texts.items():
+        try:
+            path.parent.mkdir(parents=True, exist_ok=True)
+        except OSError as error:
+            raise BadInputError(
+                f"{path.parent}: cannot make the folder: {error.strerror}"
+            ) from error
+        check_target(path)
+        with writing(path) as file:
+            file.write(text)
+
+
+def refuse_to_overwrite(paths: Iterable[Path]) -> None:
+    if found := [path for path in paths if path.exists()]:
+        raise BadInputError(
+            f"{found[0]} exists. Name another folder, or add --force to replace it."
+        )

@@ -40,6 +40,15 @@ def game_pgn(definition: Definition, game: Game, record: GameRecord | None) -> s
     return pgn_text(tags, [*words, game.outcome.result.value])
 
 
+def is_pgn_of(text: str, definition: Definition, game: Game) -> bool:
+    """Whether this is the game, whole, as far as can be told without playing through it."""
+    opening = game.start.opening if game.outcome.was_played else Opening()
+    plies = re.search(r'^\[PlyCount "(\d{1,9})"', text, re.MULTILINE)
+    header = pgn_text(_tags(definition, game, opening, int(plies[1]) if plies else -1), [])
+    is_whole = text.endswith(f"{game.outcome.result.value}\n\n") and "\0" not in text
+    return is_whole and text.startswith(header[:-2])
+
+
 def pgn_text(tags: dict[str, object], words: Iterable[str]) -> str:
     header = "".join(
         f'[{name} "{_escaped(value)}"]\n' for name, value in tags.items() if value is not None

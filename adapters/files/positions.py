@@ -37,24 +37,35 @@ def _opcode(text: str, name: str, default: str) -> str:
     return found[1] if found else default
 
 
+def variant_of(game: PgnGame) -> str | None:
+    """None for ordinary chess."""
+    variant = game.tags.get("Variant", "")
+    return None if variant.lower() in _STANDARD else variant
+
+
 def play_through(game: PgnGame, plies: int | None = None) -> chess.Board:
     """The board after the game's main line, or after its first `plies`."""
     if game.flaw:
         raise ValueError(game.flaw)
-    if (variant := game.tags.get("Variant", "")).lower() not in _STANDARD:
+    if variant := variant_of(game):
         raise ValueError(f"the variant {variant:.40} is not supported")
     board = board_from(game.tags["FEN"]) if game.tags.get("FEN") else chess.Board()
     for san in islice(game.sans(), plies):
-        try:
-            move = board.parse_san(san)
-        except chess.AmbiguousMoveError:
-            raise ValueError(f"ambiguous move {move_label(board)}{san:.20}") from None
-        except ValueError:
-            move = chess.Move.null()
-        if not move:
-            raise ValueError(f"illegal move {move_label(board)}{san:.20}")
-        board.push(move)
+        push_san(board, san)
     return board
+
+
+def push_san(board: chess.Board, san: str) -> chess.Move:
+    try:
+        move = board.parse_san(san)
+    except chess.AmbiguousMoveError:
+        raise ValueError(f"ambiguous move {move_label(board)}{san:.20}") from None
+    except ValueError:
+        move = chess.Move.null()
+    if not move:
+        raise ValueError(f"illegal move {move_label(board)}{san:.20}")
+    board.push(move)
+    return move
 
 
 def move_label(board: chess.Board) -> str:

@@ -7,6 +7,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import TextIO
 
+from cuplog.adapters.files.archives import damage_as_os_error, members
 from cuplog.domain.errors import BadInputError
 
 MAX_LINE_CHARS = 1_000_000
@@ -32,13 +33,18 @@ def _encoding(start: bytes) -> tuple[str, str]:
     return "utf-8-sig", "cuplog-1252"
 
 
+def _streams(path: Path) -> Iterator[TextIO]:
+    with path.open("rb") as raw:
+        for member in members(raw):
+            yield io.TextIOWrapper(member, *_encoding(member.peek(4)[:4]))
+
+
 @contextmanager
-def open_text(path: Path) -> Iterator[TextIO]:
-    """Any failure to read, also later in the block, becomes a BadInputError."""
+def failures_named(path: Path) -> Iterator[None]:
+    """Any failure to read becomes a BadInputError."""
     try:
-        with path.open("rb") as raw:
-            encoding, errors = _encoding(raw.peek(4)[:4])
-            yield io.TextIOWrapper(raw, encoding, errors)
+        with damage_as_os_error():
+            yield
     except FileNotFoundError:
         raise BadInputError(f"{path}: there is no such file") from None
     except OSError as error:
@@ -47,8 +53,8 @@ def open_text(path: Path) -> Iterator[TextIO]:
 
 
 def read_text(path: Path, max_chars: int) -> str:
-    with open_text(path) as file:
-        text = file.read(max_chars + 1)
+    with failures_named(path), path.open("rb") as raw:
+        text = io.TextIOWrapper(raw, *_encoding(raw.peek(4)[:4])).read(max_chars + 1)
     if "\0" in text:
         raise BadInputError(f"{path}: not a text file")
     if len(text) > max_chars:
@@ -57,16 +63,17 @@ def read_text(path: Path, max_chars: int) -> str:
 
 
 def read_lines(path: Path) -> Generator[tuple[int, str], None, None]:
-    """Each line's number and its text, stripped, in bounded memory."""
-    with open_text(path) as file:
-        number, read = 0, file.readline
-        while line := read(MAX_LINE_CHARS):
-            number += 1
-            if "\0" in line:
-                raise BadInputError(f"{path}: line {number}: not a text file")
-            if len(line) == MAX_LINE_CHARS:
-                raise BadInputError(
-                    f"{path}: line {number}: longer than the limit of {MAX_LINE_CHARS:,} characters"
-                )
-            # Joined files leave byte-order marks and DOS end-of-file marks in the middle.
-            yield number, line.strip(" \t\n\f\v\xa0\ufeff\x1a")
+    """Each line's number and its text, stripped, in bounded memory. The file may be compressed."""
+    number = 0
+    with failures_named(path):
+        for file in _streams(path):
+            read = file.readline
+            while line := read(MAX_LINE_CHARS):
+                number += 1
+                if "\0" in line:
+                    raise BadInputError(f"{path}: line {number}: not a text file")
+                if len(line) == MAX_LINE_CHARS:
+                    limit = f"the limit of {MAX_LINE_CHARS:,} characters"
+                    raise BadInputError(f"{path}: line {number}: longer than {limit}")
+                # Joined files leave byte-order marks and DOS end-of-file marks in the middle.
+                yield number, line.strip(" \t\n\f\v\xa0\ufeff\x1a")

@@ -36,12 +36,11 @@ class Table:
             cause = "it is nested too deeply" if isinstance(error, RecursionError) else error
             raise BadInputError(f"{path}: not valid TOML: {cause}.{_hint(text, error)}") from error
 
-    def raise_problems(self, path: Path) -> None:
+    def problems(self, path: Path) -> list[str]:
         problems = [f"{path}: {problem}" for problem in dict.fromkeys(self._problems)]
         if len(problems) > _MAX_PROBLEMS:
             problems[_MAX_PROBLEMS:] = [f"{path}: and {len(problems) - _MAX_PROBLEMS} more"]
-        if problems:
-            raise BadInputError(*problems)
+        return problems
 
     def complain(self, problem: str) -> None:
         self._problems.append(f"{self.place}: {problem}" if self.place else problem)

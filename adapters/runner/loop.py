@@ -1,17 +1,16 @@
 """Hand the games that are due to free slots, and record what comes back."""
 
+import math
 from typing import Protocol
 
 from cuplog.adapters.runner.orders import Interrupted, NotStarted, Play, Played, Report
 from cuplog.adapters.runner.signals import StopRequest
-from cuplog.adapters.runner.slots import Slots
+from cuplog.adapters.runner.slots import WAKE_EVERY_S, Slots
 from cuplog.adapters.runner.tournament import Tournament
 from cuplog.domain import commands as cmd
 from cuplog.domain.definition import Definition
 from cuplog.domain.events import Entry, GameStarted, Interruption
 from cuplog.domain.games import Termination
-
-WAKE_EVERY_S = 0.2
 
 
 class Watcher(Protocol):
@@ -27,12 +26,20 @@ class Watcher(Protocol):
 
 
 def play_on(
-    tournament: Tournament, located: Definition, slots: Slots, stop: StopRequest, watcher: Watcher
+    tournament: Tournament,
+    located: Definition,
+    slots: Slots,
+    stop: StopRequest,
+    watcher: Watcher,
+    one_round: bool = False,
 ) -> None:
     """Play until nothing is due or a stop is asked for. `located` says where the engines are."""
+    last_round = tournament.state.round + tournament.state.round_is_due if one_round else math.inf
     has_warned = False
     while not stop.now:
         if not stop.soon:
+            while tournament.state.round_is_due and tournament.state.round < last_round:
+                tournament.submit(cmd.StartRound())
             _start_games(tournament, located, slots)
         elif not has_warned and slots.busy:
             has_warned = True
@@ -46,8 +53,6 @@ def play_on(
 
 
 def _start_games(tournament: Tournament, located: Definition, slots: Slots) -> None:
-    while tournament.state.round_is_due:
-        tournament.submit(cmd.StartRound())
     while (machine := slots.free_machine()) is not None:
         game = next(tournament.state.games_due(), None)
         if game is None:

@@ -6,7 +6,8 @@ from cuplog.domain.definition import Adjudication, Definition, RefereePolicy
 from cuplog.domain.entrants import Fingerprint, Program, Timeouts
 from cuplog.domain.errors import BadInputError
 from cuplog.domain.events import GameStarted, Interruption
-from cuplog.domain.games import Outcome
+from cuplog.domain.games import Opening, Outcome
+from cuplog.domain.limits import Limits
 from cuplog.domain.records import GameRecord
 
 
@@ -47,7 +48,16 @@ class Play:
         return cls(start, white, black, definition.adjudication, definition.referee)
 
 
-Order = Inspect | Play
+@frozen
+class Search:
+    """One move at the end of an opening."""
+
+    seat: Seat
+    opening: Opening
+    limits: Limits
+
+
+Order = Inspect | Search | Play
 
 
 @frozen
@@ -58,6 +68,20 @@ class Inspected:
     fingerprint: Fingerprint | None = None
     lacking: tuple[str, ...] = ()
     problems: tuple[str, ...] = ()
+    threads: int = 1
+    hash_mb: int = 0
+
+
+@frozen
+class Searched:
+    """`problem` says why there was no legal move in time. `depth` and `nodes` are the highest."""
+
+    problem: str | None = None
+    elapsed_ms: int = 0
+    score_cp: int | None = None
+    mate: int | None = None
+    depth: int | None = None
+    nodes: int | None = None
 
 
 @frozen
@@ -78,4 +102,4 @@ class Interrupted:
     cause: Interruption
 
 
-Report = Inspected | Played | NotStarted | Interrupted
+Report = Inspected | Searched | Played | NotStarted | Interrupted

@@ -5,35 +5,28 @@ from collections.abc import Callable, Iterable
 
 import attrs
 
-from cuplog.adapters.runner.loop import WAKE_EVERY_S
 from cuplog.adapters.runner.orders import Inspect, Inspected, Seat
-from cuplog.adapters.runner.signals import StopRequest
-from cuplog.adapters.runner.slots import Slots
+from cuplog.adapters.runner.slots import Slots, carry_out
 from cuplog.domain.definition import Definition
 from cuplog.domain.entrants import Program
-from cuplog.domain.errors import BadInputError, CuplogError
+from cuplog.domain.errors import BadInputError
 from cuplog.domain.state import State
 
 
 def inspect_engines(
-    definition: Definition, seeds: Iterable[int], slots: Slots, stop: StopRequest
+    definition: Definition,
+    seeds: Iterable[int],
+    slots: Slots,
+    is_stopped: Callable[[], bool] = bool,
 ) -> dict[int, Inspected]:
     """By seed. Entrants that share a program and its options are started only once."""
     seats = [attrs.evolve(Seat.of(definition, seed), fingerprint=None) for seed in seeds]
-    waiting = list({(seat.program, seat.timeouts): seat for seat in reversed(seats)}.values())
-    found: dict[tuple[Program, object], Inspected] = {}
-    while waiting or slots.busy:
-        if stop.soon:
-            raise KeyboardInterrupt
-        while waiting and slots.free_machine() is not None:
-            slots.submit(Inspect(waiting.pop()))
-        match slots.collect(WAKE_EVERY_S):
-            case (Inspect(seat), Inspected() as inspected):
-                found[seat.program, seat.timeouts] = inspected
-            case (Inspect(seat), _) if not stop.soon:
-                raise CuplogError(f'a slot was lost while it started engine "{seat.name}"')
-    if stop.soon:
-        raise KeyboardInterrupt
+    distinct = {(seat.program, seat.timeouts): Inspect(seat) for seat in seats}
+    found = {
+        (order.seat.program, order.seat.timeouts): report
+        for order, report in carry_out(distinct.values(), slots, is_stopped)
+        if isinstance(report, Inspected)
+    }
     return {seat.seed: found[seat.program, seat.timeouts] for seat in seats}
 
 
@@ -63,11 +56,11 @@ def fingerprinted(
         for option in inspected.lacking:
             lacking[option].append(f'"{entrant.name}"')
         entrants.append(attrs.evolve(entrant, fingerprint=fingerprint))
-    if problems:
-        raise BadInputError(*problems)
     for option, names in lacking.items():
         more = f" and {len(names) - 3} more" if len(names) > 3 else ""
         warn(f'The default option "{option}" is not offered by {", ".join(names[:3])}{more}.')
+    if problems:
+        raise BadInputError(*problems)
     return attrs.evolve(definition, entrants=tuple(entrants))
 
 

@@ -6,6 +6,7 @@ from pathlib import Path
 import attrs
 
 from cuplog.adapters.files.cup_file import read_cup_file
+from cuplog.adapters.runner.growing_pgn import GrowingPgn, check_pgn_target
 from cuplog.adapters.runner.loop import Watcher, play_on
 from cuplog.adapters.runner.preflight import fingerprinted, inspect_engines
 from cuplog.adapters.runner.reconcile import changes_needed, refuse_other_rules
@@ -20,7 +21,7 @@ from cuplog.projections.bracket import Bracket
 
 @attrs.frozen
 class Ending:
-    """Unless it is finished or was stopped, the tournament waits for a ruling."""
+    """Unless finished, stopped or between rounds, the tournament waits for a ruling."""
 
     log: Path
     state: State
@@ -37,6 +38,8 @@ def run_cup(
     log: Path | None = None,
     concurrency: int | None = None,
     amend_reason: str | None = None,
+    pgn: Path | None = None,
+    one_round: bool = False,
 ) -> Ending:
     if source.suffix == ".cuplog" or is_log(source):
         if log and log.resolve() != source.resolve():
@@ -48,6 +51,8 @@ def run_cup(
         if not log.parent.is_dir():
             raise BadInputError(f"{log}: there is no folder {log.parent}")
     size = concurrency or (cup.concurrency if cup else 1)
+    if pgn := pgn or (cup.pgn if cup else None):
+        check_pgn_target(pgn, log)
 
     with ExitStack() as stack:
         stop = stack.enter_context(StopRequest())
@@ -67,7 +72,7 @@ def run_cup(
         seeds = [] if state and state.finished and not cup else wanted.seeds
         playing = [seed for seed in seeds if not state or seed not in state.withdrawn]
         try:
-            found = inspect_engines(wanted, playing, slots, stop)
+            found = inspect_engines(wanted, playing, slots, lambda: stop.soon)
             wanted = fingerprinted(wanted, found, state, watcher.warn)
         except BadInputError as error:
             raise BadInputError(*(f"{source}: {problem}" for problem in error.args)) from error
@@ -79,6 +84,8 @@ def run_cup(
         tournament.recover()
         for change in changes:
             tournament.submit(change)
-        play_on(tournament, wanted, slots, stop, watcher)
+        if pgn:
+            tournament.listeners.append(GrowingPgn(pgn, tournament, watcher.warn).recorded)
+        play_on(tournament, wanted, slots, stop, watcher, one_round)
         writer, bracket = tournament.log, tournament.progress.bracket
         return Ending(log, tournament.state, bracket, writer.count, writer.head, stop.soon)

@@ -54,7 +54,8 @@ class Seating:
         except EngineError as error:
             self.dismiss(seat)
             return Inspected(sha256, problems=error.args)
-        return Inspected(sha256, engine.fingerprint, tuple(engine.lacking))
+        threads, hash_mb = engine.number("threads") or 1, engine.number("hash") or 0
+        return Inspected(sha256, engine.fingerprint, tuple(engine.lacking), (), threads, hash_mb)
 
     def dismiss(self, seat: Seat) -> None:
         """Kill the engine, so that nothing it still has to say can reach another game."""

@@ -18,8 +18,9 @@ from typing import NoReturn
 from cuplog.adapters.engines.channel import kill_all
 from cuplog.adapters.engines.system import system
 from cuplog.adapters.runner.game import play
-from cuplog.adapters.runner.orders import Inspect, Order, Report
+from cuplog.adapters.runner.orders import Inspect, Order, Report, Search
 from cuplog.adapters.runner.pauses import TICK_S, PauseWatch
+from cuplog.adapters.runner.search import search
 from cuplog.adapters.runner.seating import Seating
 
 _TICKS_A_HEARTBEAT = 25
@@ -44,6 +45,8 @@ class _Slot:
         while order := self._orders.get():
             if isinstance(order, Inspect):
                 self._send(seating.inspect(order.seat))
+            elif isinstance(order, Search):
+                self._send(search(order, seating))
             else:
                 self._send(play(order, seating, self._pauses))
         seating.keep_only([])

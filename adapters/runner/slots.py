@@ -5,15 +5,19 @@ import subprocess
 import sys
 import threading
 import time
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from queue import Empty, SimpleQueue
-from typing import Protocol, Self
+from typing import Protocol, Self, TypeVar, cast
 
 from cuplog.adapters.engines.system import system
 from cuplog.adapters.runner.orders import Interrupted, Order, Report
 from cuplog.domain.errors import CuplogError
 from cuplog.domain.events import Interruption
 
+OrderT = TypeVar("OrderT", bound=Order)
+
+WAKE_EVERY_S = 0.2
 SILENCE_LIMIT_S = 60.0
 _LOST = Interrupted(Interruption.SLOT_LOST)
 
@@ -30,6 +34,23 @@ class Slots(Protocol):
     def submit(self, order: Order) -> None: ...
 
     def collect(self, timeout_s: float) -> tuple[Order, Report] | None: ...
+
+
+def carry_out(
+    orders: Iterable[OrderT], slots: Slots, is_stopped: Callable[[], bool] = bool
+) -> Iterator[tuple[OrderT, Report]]:
+    """Yield each order with its report, as they come back. For orders that nobody records."""
+    waiting = list(orders)[::-1]
+    while waiting or slots.busy:
+        while waiting and slots.free_machine() is not None:
+            slots.submit(waiting.pop())
+        answer = slots.collect(WAKE_EVERY_S)
+        if is_stopped():
+            raise KeyboardInterrupt
+        if answer and isinstance(answer[1], Interrupted):
+            raise CuplogError(f"an engine's trial was interrupted: {answer[1].cause}. Try again.")
+        if answer:
+            yield cast(OrderT, answer[0]), answer[1]
 
 
 class _Slot:

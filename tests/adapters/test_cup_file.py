@@ -28,7 +28,7 @@ def read(cup):
         ('time_control = "9+0.09"', "depth = 0", '"depth" must be a whole number from 1'),
         ('time_control = "9+0.09"', "move_time = nan", '"move_time" must be a number of seconds'),
         ('name = "B"', 'name = "Caf\\u00e9"', 'engines 1 and 2 are both named "Café"'),
-        ('command = "b"', "", 'engine 2: "command" is missing'),
+        ('command = "b"', "", 'engine "B": "command" is missing'),
         ('command = "b"', 'command = "b"\nargs = "-x"', 'engine "B": "args" must be a list'),
         ('command = "b"', 'command = "b"\noptions = {A = "1\\nquit"}', "line break"),
         ("games = 2", "games = 3", 'round 1: "games" is 3, but must be even'),

@@ -62,6 +62,8 @@ def write_cup(folder):
     text = HEAD
     for row, (program, limits) in zip(rows_of("cup32-roster.csv"), entrants, strict=True):
         text += f'\n[[engines]]\nname = "{row["Engine"]}"\ncommand = "{find(program)}"\n{limits}\n'
+        # The others carry state over `ucinewgame`, so only a new process repeats every game.
+        text += "" if program == "stockfish" else "restart = true\n"
     for number, games in enumerate(GAMES, 1):
         text += f'\n[[rounds]]\ngames = {games}\nopenings = "round{number}.pgn"\n'
     (folder / "cup.toml").write_text(text, encoding="utf-8")

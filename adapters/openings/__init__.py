@@ -1,0 +1,1 @@
+"""Opening books, built from one player's games."""

@@ -1,0 +1,125 @@
+"""From a file of games to the text of each round's book."""
+
+from collections.abc import Callable, Sequence
+from pathlib import Path
+
+from attrs import evolve, frozen
+
+from cuplog.adapters.files.output import refuse_to_overwrite, write_files
+from cuplog.adapters.files.pgn_reader import read_games
+from cuplog.adapters.files.pgn_writer import movetext, pgn_text
+from cuplog.adapters.openings.names import INDEX, all_families
+from cuplog.adapters.openings.repertoire import (
+    Filters,
+    Repertoire,
+    most_frequent_player,
+    read_repertoire,
+)
+from cuplog.adapters.openings.selection import Book, Choice, choose_books
+from cuplog.adapters.openings.vetting import Vetting, vetted
+from cuplog.domain.errors import BadInputError
+from cuplog.domain.games import Opening
+from cuplog.domain.preset import CUP32, BookPlan
+from cuplog.domain.spelling import did_you_mean
+
+BUILT_IN_SOURCE = "Magnus Carlsen's classical games, 2001-2019"
+
+
+@frozen
+class Built:
+    repertoire: Repertoire
+    books: list[Book]
+    outside_window: int
+
+    @property
+    def source(self) -> str:
+        years = self.repertoire.years
+        span = f", {min(years)}-{max(years)}" if years else ""
+        return f"Classical games of {max(self.repertoire.spellings, key=len)}{span}"
+
+    @property
+    def texts(self) -> list[str]:
+        return [
+            "".join(_pgn(choice, self.source) for choice in book.choices) for book in self.books
+        ]
+
+
+def build_books(
+    games: Path,
+    players: Sequence[str],
+    plans: Sequence[BookPlan],
+    filters: Filters,
+    vetting: Vetting | None,
+    warn: Callable[[str], None],
+) -> Built:
+    """With no `players`, it takes the one who has the most games."""
+    repertoire = read_repertoire(games, players or [most_frequent_player(games)], filters, warn)
+    refused: list[Opening] = []
+    with vetted(vetting, refused) as accept:
+        try:
+            books = choose_books(repertoire.lines, plans, accept)
+        except BadInputError as error:
+            dropped = {why: events.total() for why, events in repertoire.dropped.items()}
+            dropped |= {"lines outside the window": len(refused)} if refused else {}
+            notes = [f"dropped: {', '.join(f'{n} {why}' for why, n in dropped.items())}"]
+            problems = [*error.args, *(notes if dropped else [])]
+            raise BadInputError(*(f"{games}: {problem}" for problem in problems)) from error
+    return Built(repertoire, books, len(refused))
+
+
+def with_families(plans: Sequence[BookPlan], names: Sequence[str]) -> list[BookPlan]:
+    """One name a round; or none, to leave every round to the player's most played."""
+    if not names:
+        return [evolve(plan, family=None) for plan in plans]
+    if len(names) != len(plans):
+        raise BadInputError(f"give --family once for each of the {len(plans)} rounds, in order")
+    return [evolve(plan, family=_family(name)) for plan, name in zip(plans, names, strict=True)]
+
+
+def _family(name: str) -> str:
+    def plain(text: str) -> str:
+        text = text.casefold().replace("defence", "defense").replace("ü", "u")
+        return "".join(filter(str.isalnum, text))
+
+    known = all_families()
+    for ending in ("", "defense", "opening", "game"):
+        for family in sorted(known):
+            if plain(family) == plain(name) + ending:
+                return family
+    raise BadInputError(f'there is no opening family "{name}".{did_you_mean(name, sorted(known))}')
+
+
+def built_in_books(rounds: int) -> list[str]:
+    paths = book_paths(INDEX.parent, len(CUP32))
+    return [path.read_text(encoding="utf-8") for path in paths[-rounds:]]
+
+
+def book_paths(folder: Path, rounds: int) -> list[Path]:
+    return [folder / f"round{number}.pgn" for number in range(1, rounds + 1)]
+
+
+def save_books(built: Built, folder: Path, force: bool) -> None:
+    """Books that this builder wrote are replaced; other files only by `force`."""
+    paths = book_paths(folder, len(built.books))
+    if not force:
+        refuse_to_overwrite(path for path in paths if path.is_file() and not _is_built(path))
+    write_files(dict(zip(paths, built.texts, strict=True)))
+
+
+def _is_built(path: Path) -> bool:
+    return all("TimesPlayed" in game.tags for game in read_games(path))
+
+
+def _pgn(choice: Choice, source: str) -> str:
+    year, month, day = (f"{part:02}" if part else "??" for part in choice.latest)
+    tags: dict[str, object] = {
+        "Event": source,
+        "Site": "?",
+        "Date": f"{year:?<4}.{month}.{day}",
+        **dict.fromkeys(("Round", "White", "Black"), "?"),
+        "Result": "*",
+        "ECO": choice.name.eco,
+        "Opening": choice.name.text,
+        "TimesPlayed": choice.games,
+    }
+    return pgn_text(tags, [*movetext(None, choice.opening.moves.split()), "*"])

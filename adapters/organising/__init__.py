@@ -1,0 +1,1 @@
+"""Setting up a cup: from a roster and a folder of engines to a checked cup file."""

@@ -1,0 +1,55 @@
+"""Write a cup's folder: the cup file and its books."""
+
+from collections.abc import Callable, Sequence
+from pathlib import Path
+
+from attrs import evolve, frozen
+
+from cuplog.adapters.files.output import refuse_to_overwrite, write_files
+from cuplog.adapters.openings.builder import BUILT_IN_SOURCE, Built, book_paths, built_in_books
+from cuplog.adapters.organising.cup_text import cup_text
+from cuplog.adapters.organising.programs import Found, find_programs
+from cuplog.adapters.organising.roster import Entered, read_roster
+from cuplog.domain.errors import BadInputError
+from cuplog.domain.preset import CUP32, BookPlan, book_plans
+
+
+@frozen
+class NewCup:
+    file: Path
+    engines: list[tuple[Entered, Found]]
+    built: Built | None
+
+
+def init_cup(
+    folder: Path,
+    name: str | None,
+    roster: Path,
+    programs: Path | None,
+    build: Callable[[Sequence[BookPlan]], Built] | None,
+    force: bool,
+) -> NewCup:
+    """Nothing is written unless all of it can be. Without `build`, the books are the built-in."""
+    entered = read_roster(roster)
+    plans, file = book_plans(len(entered)), folder / "cup.toml"
+    books = book_paths(folder, len(plans))
+    if file.with_suffix(".cuplog").exists():
+        raise BadInputError(f"{folder} holds a cup that has started. Name another folder.")
+    if not force:
+        refuse_to_overwrite([file, *books])
+    if not build and len(plans) > len(CUP32):
+        raise BadInputError(
+            f"{roster}: {len(entered)} engines play {len(plans)} rounds, and the built-in books "
+            f"cover {len(CUP32)}. Add --games FILE.pgn to build all of them from a player's games."
+        )
+    built = build(plans) if build else None
+    if built:
+        plans = tuple(evolve(p, family=b.family) for p, b in zip(plans, built.books, strict=True))
+    names = [each.name for each in entered]
+    found = find_programs(names, programs) if programs else [Found(None)] * len(names)
+    engines = list(zip(entered, found, strict=True))
+    title = name or folder.resolve().name or "Cup"
+    text = cup_text(title, folder, engines, plans, built.source if built else BUILT_IN_SOURCE)
+    texts = built.texts if built else built_in_books(len(plans))
+    write_files(dict(zip(books, texts, strict=True)) | {file: text})
+    return NewCup(file, engines, built)

@@ -1,0 +1,38 @@
+"""The rounds of the `cup32` preset."""
+
+from attrs import frozen
+
+from cuplog.domain.formats.placement import round_count
+
+BOOK_PLIES = 16
+
+
+@frozen
+class BookPlan:
+    """`lines` from one family, then `mixed` from families that no round uses.
+
+    Without a `family`, it is one of the player's most played.
+    """
+
+    family: str | None
+    lines: int
+    mixed: int = 0
+
+    @property
+    def games(self) -> int:
+        return 2 * (self.lines + self.mixed)
+
+
+CUP32 = (
+    BookPlan("Nimzo-Indian Defense", 8),
+    BookPlan("Ruy Lopez", 12),
+    BookPlan("Queen's Gambit Declined", 16),
+    BookPlan("English Opening", 25),
+    BookPlan("Sicilian Defense", 20, mixed=30),
+)
+
+
+def book_plans(field: int) -> tuple[BookPlan, ...]:
+    """A smaller field takes the last rounds; a larger one starts with more like the first."""
+    rounds = round_count(field)
+    return (BookPlan(None, CUP32[0].lines),) * (rounds - len(CUP32)) + CUP32[-rounds:]

@@ -81,8 +81,15 @@ def read_settings(table: Table, inherited: Settings, *, shared: bool) -> Setting
     return settings
 
 
+def read_name(table: Table) -> str:
+    """Names that look the same are the same."""
+    return unicodedata.normalize("NFC", table.text("name", MAX_NAME_CHARS) or "").replace(
+        "\xa0", " "
+    )
+
+
 def read_entrant(table: Table, defaults: Settings, folder: Path) -> Entrant:
-    name = unicodedata.normalize("NFC", table.text("name", MAX_NAME_CHARS) or "")
+    name = read_name(table)
     if name:
         table.place = f'engine "{name}"'
     table.require("name", *([] if defaults.command else ["command"]))

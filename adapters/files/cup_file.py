@@ -42,7 +42,7 @@ def examine_cup_file(path: Path, warn: Callable[[str], None]) -> CupFile:
     top, folder = Table.load(path), path.absolute().parent
     top.require("engines", "rounds")
     definition = rules.Definition(
-        name=top.text("name", cup_engines.MAX_NAME_CHARS) or path.stem,
+        name=cup_engines.read_name(top) or path.stem,
         format=top.choice("format", list(FORMATS)) or "placement",
         limits=read_limits(top),
         entrants=_read_entrants(top, folder),

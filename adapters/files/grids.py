@@ -57,7 +57,8 @@ def _sheets(path: Path) -> list[list[Row]]:
 
 
 def _text_rows(path: Path) -> list[Row]:
-    lines = [_MARKUP.sub("", line) for line in read_text(path, MAX_CHARS).split("\n")]
+    text = re.sub(r"\x1b\[[\d;]*m", "", read_text(path, MAX_CHARS))  # a terminal's colours
+    lines = [_MARKUP.sub("", line) for line in text.split("\n")]
     if lines[0].lower().startswith("sep="):
         lines[0] = ""
     last = max((at for at, line in enumerate(lines) if line.strip()), default=0)

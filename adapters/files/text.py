@@ -76,4 +76,4 @@ def read_lines(path: Path) -> Generator[tuple[int, str], None, None]:
                     limit = f"the limit of {MAX_LINE_CHARS:,} characters"
                     raise BadInputError(f"{path}: line {number}: longer than {limit}")
                 # Joined files leave byte-order marks and DOS end-of-file marks in the middle.
-                yield number, line.strip(" \t\n\f\v\xa0\ufeff\x1a")
+                yield number, line.replace("\xa0", " ").strip(" \t\n\f\v\ufeff\x1a")

@@ -136,6 +136,8 @@ def _hint(text: str, error: Exception) -> str:
     line = text.split("\n")[int(found[1]) - 1] if found else ""
     if re.search("[\u201c\u201d\u2018\u2019]", line):
         return " Replace the curly quotes with straight ones."
+    if line.startswith(("```", "[code]")):
+        return " Remove the marks around the pasted text."
     if "\xa0" in line:
         return " Replace the no-break spaces with plain ones."
     if "\\" in line:

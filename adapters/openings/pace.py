@@ -17,7 +17,7 @@ _WORDS = {
     "blindfold": r"blind(?:fold)?",
     "simultaneous": r"sim(?:ul(?:tan\w*)?)?|exhibition",
     "blitz": r"blitz\w*|bullet|speed|lightning|g/?(?:[1-9]|10)|[1-9]\s?(?:min|')",
-    "rapid": r"r[aá]pid[aeo]?s?|active|quick(?:play)?|schnell\w*|g/?[1-5]\d|[1-5]\d\s?(?:min|')",
+    "rapid": r"r[aá]pid(?:[aeo]s?)?|active|quick|schnell\w*|g/?[1-5]\d|[1-5]\d\s?(?:min|')",
     "online": r"online|internet|pro (?:chess )?league|titled (?:tue\w*|arena)",
 }
 _PATTERNS = {kind: re.compile(rf"(?<![a-z])(?:{w})(?!\w)") for kind, w in _WORDS.items()}
@@ -34,7 +34,7 @@ def why_not_classical(time_control: str, event: str, site: str) -> str | None:
         return None if seconds >= _CLASSICAL_S else "rapid" if seconds > _BLITZ_S else "blitz"
     event, site = event.casefold(), site.casefold()
     for kind, pattern in _PATTERNS.items():
-        if pattern.search(event) or (kind != "simultaneous" and pattern.search(site)):
+        if pattern.search(event) or pattern.search(site):
             return kind
     # A broadcast of a game at the board has the server's address as its site, too.
     return "online" if _SERVER.search(site) and "/broadcast/" not in site else None

@@ -41,6 +41,11 @@ def read_roster(path: Path) -> list[Entered]:
     if headed:
         grid, (at, columns) = headed[0]
         rows = [row for row in grid[at + 1 :] if _headings(row[1]) != columns]
+        guessed = _guess_columns(rows)
+        if guessed["name"] == columns["name"] and "elo" in guessed:
+            columns = {"elo": guessed["elo"]} | columns
+    elif grids and len(_headings(grids[0][0][1])) > 1:
+        raise BadInputError(f'{path}: row {grids[0][0][0]}: no column is headed "Engine" or "Name"')
     else:
         rows = grids[0] if grids else []
         columns = _guess_columns(rows)

@@ -23,6 +23,7 @@ def book(tmp_path, data, count=9, name="book.pgn", plies=None):
         CLEAN.replace("\n", "\r"),
         CLEAN.encode("utf-8-sig"),
         CLEAN.encode("latin-1"),
+        CLEAN.replace(" ", "\xa0"),
         CLEAN.encode("utf-16"),
         CLEAN.encode("utf-16-be"),
         CLEAN.replace("\n\n", "\n\n\n"),

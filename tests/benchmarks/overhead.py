@@ -5,7 +5,6 @@ engine's CPU is reported by a shell that starts it, waits, and writes its childr
 """
 
 import argparse
-import compileall
 import os
 import re
 import resource
@@ -17,7 +16,8 @@ from pathlib import Path
 
 from cuplog.adapters.files.pgn_reader import read_games
 from tests.benchmarks.books import cut_books
-from tests.support.programs import CUPLOG, ROOT, SHARED, find
+from tests.benchmarks.measuring import compile_package
+from tests.support.programs import CUPLOG, SHARED, find
 
 # Stockfish against itself, so the match is level: one penalty pair follows, and then it is held.
 CUP = """
@@ -128,8 +128,7 @@ def main():
     parser.add_argument("--clock", action="store_true", help="count time losses on all cores")
     options = parser.parse_args()
     games, fastchess = options.games or (100 if options.clock else 200), options.fastchess.resolve()
-    # As in an installed copy, whatever PYTHONDONTWRITEBYTECODE says.
-    compileall.compile_dir(ROOT, rx=re.compile(r"/\."), quiet=2)
+    compile_package()
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
         cut_books(options.pgn, folder, [games // 2])

@@ -5,11 +5,13 @@ from pathlib import Path
 
 from attrs import frozen
 
+from cuplog.adapters.logs import overlay_of, recorded_of
 from cuplog.domain.errors import BadInputError
 from cuplog.eventstore.errors import DamagedLogError
 from cuplog.eventstore.reader import LogReader
 from cuplog.projections.audit import Auditor, Finding
 from cuplog.projections.incidents import Incident
+from cuplog.projections.overlay import Discrepancy
 
 
 @frozen
@@ -26,6 +28,7 @@ class AuditReport:
     plies: int = 0
     incidents: tuple[Incident, ...] = ()
     head_event: int | None = None
+    discrepancies: tuple[Discrepancy, ...] = ()
 
 
 def audit_log(path: Path, at: int | None = None, head: str | None = None) -> AuditReport:
@@ -48,10 +51,15 @@ def audit_log(path: Path, at: int | None = None, head: str | None = None) -> Aud
                     head_event = entry.number
         except DamagedLogError as error:
             fault = Finding(error.number, error.cause)
+        recorded = None if fault else recorded_of(log, count)
+        overlay = recorded and overlay_of(log, recorded)
     if not fault and at is None:
         fault = auditor.check_end(count)
     if not fault and head and not head_event:
         cause = f"none of its {count} events has the hash {head}: it was rewritten or cut short"
         fault = Finding(None, cause)
     incidents = tuple(auditor.incidents)
-    return AuditReport(fault, count, last_hash, auditor.games, auditor.plies, incidents, head_event)
+    found = tuple(overlay.discrepancies) if overlay else ()
+    return AuditReport(
+        fault, count, last_hash, auditor.games, auditor.plies, incidents, head_event, found
+    )

@@ -5,8 +5,8 @@ from pathlib import Path
 
 from cuplog.adapters.files import csv_tables
 from cuplog.adapters.files.output import STDOUT, replacing, writing
-from cuplog.adapters.files.pgn_writer import game_pgn
-from cuplog.adapters.logs import bracket_of, reading
+from cuplog.adapters.files.pgn_writer import game_pgn, recorded_pgn
+from cuplog.adapters.logs import bracket_of, reading, recorded_of
 from cuplog.domain.errors import BadInputError
 from cuplog.domain.events import Event, GameFinished, RoundStarted, TournamentCreated
 from cuplog.eventstore.reader import LogReader
@@ -16,6 +16,12 @@ from cuplog.projections.games import finished_games
 
 def export_pgn(path: Path, target: Path, at: int | None) -> int:
     with reading(path) as log:
+        if recorded := recorded_of(log, at):
+            with writing(target) as file:
+                file.writelines(
+                    recorded_pgn(each, log.record(each.entry)) for each in recorded.games
+                )
+            return len(recorded.games)
         finished = finished_games(log.entries(at))
         with writing(target) as file:
             for game in finished.games:
@@ -28,7 +34,10 @@ def export_csv(path: Path, target: Path, table: str, at: int | None) -> int:
     with reading(path) as log:
         if table == "games":
             columns = csv_tables.GAMES
-            rows = list(csv_tables.game_rows(finished_games(log.entries(at))))
+            if recorded := recorded_of(log, at):
+                rows = list(csv_tables.recorded_rows(recorded))
+            else:
+                rows = list(csv_tables.game_rows(finished_games(log.entries(at))))
         elif table == "matches":
             columns, rows = csv_tables.MATCHES, list(csv_tables.match_rows(bracket_of(log, at)))
         else:
@@ -45,15 +54,17 @@ def export_forum(
     path: Path, target: Path, at: int | None, last_round: int | None, warn: Callable[[str], None]
 ) -> int:
     """`path` may be a cup file, for the announcement. Round 0 is the announcement, too."""
-    from cuplog.adapters.files.cup_file import read_cup_file
+    from cuplog.adapters.files.cup_file import read_cup_rules
     from cuplog.adapters.files.forum import forum_post
 
     events: list[Event] = []
     if path.suffix == ".toml":
-        events.append(TournamentCreated(read_cup_file(path, warn).definition))
+        events.append(TournamentCreated(read_cup_rules(path, warn)))
         post = forum_post(Bracket.of(events), [])
     else:
         with reading(path) as log:
+            if recorded_of(log, at):
+                raise BadInputError(f"{path}: a forum post needs a tournament that was played here")
             for entry in log.entries(at, only=EVENT_TYPES):
                 if isinstance(entry.event, RoundStarted) and entry.event.round - 1 == last_round:
                     break

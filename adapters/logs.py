@@ -3,12 +3,17 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from typing import TYPE_CHECKING
 
-from cuplog.domain.events import Entry
+from cuplog.domain.events import Entry, TournamentCreated
 from cuplog.eventstore import codec
 from cuplog.eventstore.errors import DamagedLogError
 from cuplog.eventstore.reader import LogReader
 from cuplog.projections.bracket import EVENT_TYPES, Bracket
+
+if TYPE_CHECKING:
+    from cuplog.projections.overlay import Overlay
+    from cuplog.projections.recorded import Recorded, RecordedGame
 
 
 @contextmanager
@@ -29,7 +34,32 @@ def reading(path: Path) -> Iterator[LogReader]:
 
 
 def bracket_of(log: LogReader, at: int | None = None) -> Bracket:
+    if recorded := recorded_of(log, at):
+        from cuplog.projections.recorded import meetings_of
+
+        overlay = overlay_of(log, recorded)
+        return overlay.bracket if overlay else meetings_of(recorded)
     return Bracket.of(entry.event for entry in log.entries(at, only=EVENT_TYPES))
+
+
+def recorded_of(log: LogReader, at: int | None = None) -> "Recorded | None":
+    """None for a tournament that was played here."""
+    first = next(log.entries(1)).event
+    if not isinstance(first, TournamentCreated) or not first.definition.is_recorded:
+        return None
+    from cuplog.projections.recorded import Recorded
+
+    return Recorded.of(first.definition, log.entries(at))
+
+
+def overlay_of(log: LogReader, recorded: "Recorded") -> "Overlay | None":
+    from cuplog.projections.overlay import Overlay
+
+    def moves_of(game: "RecordedGame") -> str:
+        record = log.record(game.entry)
+        return " ".join([*game.fact.opening.moves.split(), *(record.moves if record else ())])
+
+    return Overlay(recorded.cup, recorded.counted, moves_of) if recorded.cup else None
 
 
 def entry_json(entry: Entry) -> dict[str, object]:

@@ -7,7 +7,7 @@ import attrs
 
 from cuplog.adapters.files.cup_file import read_cup_file
 from cuplog.adapters.files.pgn_writer import game_pgn
-from cuplog.adapters.logs import reading
+from cuplog.adapters.logs import reading, recorded_of
 from cuplog.adapters.runner.orders import NotStarted, Play, Played
 from cuplog.adapters.runner.slots import LocalSlots, carry_out
 from cuplog.domain.definition import Definition
@@ -49,6 +49,8 @@ class Comparison:
 
 def find_game(path: Path, game_id: GameId, at: int | None = None) -> StoredGame:
     with reading(path) as log:
+        if recorded_of(log, at):
+            raise BadInputError(f"{path}: its games were played elsewhere; see `export --pgn`")
         entries = [e for e in log.entries(at) if getattr(e.event, "game", game_id) == game_id]
         games = finished_games(entries).games
         game = games[0] if games else None

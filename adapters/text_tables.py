@@ -27,6 +27,31 @@ def places_text(places: tuple[int, int]) -> str:
     return str(places[0]) if places[0] == places[1] else f"{places[0]}-{places[1]}"
 
 
+def elo_text(elo: float | None, digits: int = 0, sign: str = "") -> str:
+    return "" if elo is None else f"{round(elo, digits) + 0.0:{sign}.{digits}f}"
+
+
+def interval_text(low: float | None, high: float | None, digits: int = 0, sign: str = "") -> str:
+    low_text, high_text = elo_text(low, digits, sign), elo_text(high, digits, sign)
+    if low_text and high_text:
+        return f"{low_text} to {high_text}"
+    return f"above {low_text}" if low_text else f"below {high_text}" if high_text else ""
+
+
+def percent_text(share: float | None, digits: int = 1) -> str:
+    """Never rounded to a certainty."""
+    if share is None:
+        return ""
+    step, percent = 10**-digits, round(100 * share, digits)
+    if percent == 100 and share < 1:
+        return f">{100 - step:.{digits}f} %"
+    return f"<{step:.{digits}f} %" if percent == 0 and share > 0 else f"{percent:.{digits}f} %"
+
+
+def gain_text(seed: int, place: int | None) -> str:
+    return "" if place is None else f"{seed - place:+}" if place != seed else "="
+
+
 def sides_of(name_of: Callable[[int], str], pairing: Pairing) -> list[str]:
     return [*(f"{name_of(seed)} ({seed})" for seed in pairing.seeds), "bye"][:2]
 

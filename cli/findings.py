@@ -19,6 +19,7 @@ def audit_json(report: AuditReport) -> dict[str, object]:
         "games": report.games,
         "plies": report.plies,
         "fault": attrs.asdict(report.fault) if report.fault else None,
+        "discrepancies": list(map(attrs.asdict, report.discrepancies)),
         **{
             f"{kind}s": [
                 {"event": each.event, "text": each.text}
@@ -34,8 +35,14 @@ def audit_lines(log: Path, report: AuditReport) -> list[str]:
     lines = []
     for kind in KINDS:
         found = [each for each in report.incidents if each.kind == kind]
-        lines.append(f"{kind.replace('_', ' ').capitalize()}s: {len(found)}")
+        if found or kind in ("replay", "interruption", "ruling", "engine_change"):
+            lines.append(f"{kind.replace('_', ' ').capitalize()}s: {len(found)}")
         lines += [f"  event {each.event}: {each.text}" for each in found]
+    if report.discrepancies:
+        lines.append(
+            f"The games depart from the cup's rules in {len(report.discrepancies)} places:"
+        )
+        lines += [f"  {each.text}" for each in report.discrepancies]
     checked = f"{report.events} events, {report.games} games, {report.plies} plies"
     if report.fault:
         place = f" at event {report.fault.event}" if report.fault.event else ""

@@ -69,7 +69,7 @@ class LiveWatcher(PlainWatcher):
         first = next((i for i, match in enumerate(matches) if match.pairing.match in playing), 0)
         start = max(0, min(first - room // 3, len(matches) - room))
         shown = matches[start : start + room]
-        heading, *rows = round_lines(bracket, shown)
+        heading, *rows = round_lines(bracket, shown, with_elo=False)
         styles = ["bold cyan" if match.pairing.match in playing else "" for match in shown]
         total = progress.games_done + progress.games_left
         return Group(

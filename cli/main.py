@@ -28,6 +28,12 @@ _COMMANDS = {
     "audit": "auditing",
     "replay": "auditing",
     "export": "exporting",
+    "elo": "statistics",
+    "plan": "statistics",
+    "simulate": "statistics",
+    "ratings": "rating",
+    "import": "rating",
+    "correct": "rating",
 }
 
 
@@ -61,7 +67,8 @@ def _app(first_word: str) -> typer.Typer:
         context_settings={"help_option_names": ["-h", "--help"]},
     )
     for name in [first_word] if first_word in _COMMANDS else _COMMANDS:
-        app.command(name)(getattr(import_module(f"cuplog.cli.{_COMMANDS[name]}"), name))
+        module = import_module(f"cuplog.cli.{_COMMANDS[name]}")
+        app.command(name)(getattr(module, name, None) or getattr(module, f"{name}_"))
     return app
 
 

@@ -1,15 +1,28 @@
 """The standings and the bracket, as tables and as JSON."""
 
-from cuplog.adapters.text_tables import places_text, points_text, score_text, sides_of, table_lines
+from cuplog.adapters.text_tables import (
+    elo_text,
+    gain_text,
+    interval_text,
+    percent_text,
+    places_text,
+    points_text,
+    score_text,
+    sides_of,
+    table_lines,
+)
 from cuplog.domain.events import DecidedBy
 from cuplog.domain.formats import round_count
 from cuplog.domain.games import Stage
 from cuplog.projections.bracket import Bracket, MatchScore
-from cuplog.projections.standings import standings
+from cuplog.projections.elo import Estimate, estimate
+from cuplog.projections.standings import has_ratings, performance, standings
 
 
 def title(bracket: Bracket) -> str:
     definition = bracket.definition
+    if definition.is_recorded:
+        return f"{definition.name}: recorded games"
     if bracket.finished:
         return f"{definition.name}: finished"
     if not bracket.rounds:
@@ -19,16 +32,24 @@ def title(bracket: Bracket) -> str:
 
 
 def standings_lines(bracket: Bracket) -> list[str]:
-    rows = [
-        (
-            *(places_text(row.place_range), row.name, row.seed, row.games),
-            *(points_text(row.half_points), row.wins, row.draws, row.losses),
-            "withdrawn" if row.withdrawn else "",
+    rows, is_seeded = [], not bracket.definition.is_recorded
+    sign = "" if has_ratings(bracket) else "+"
+    for row in standings(bracket):
+        shown = performance(bracket, row)
+        rows.append(
+            (
+                *(places_text(row.place_range), row.name),
+                *((row.seed, gain_text(row.seed, row.place)) if is_seeded else (None, None)),
+                *(row.games, points_text(row.half_points), row.wins, row.draws, row.losses),
+                *(elo_text(shown.elo, 0, sign), interval_text(shown.low, shown.high, 0, sign)),
+                "withdrawn" if row.withdrawn else "",
+            )
         )
-        for row in standings(bracket)
-    ]
-    headings = (">Place", "Engine", ">Seed", ">Games", ">Points", ">Won", ">Drawn", ">Lost", "")
-    return [title(bracket), "", *table_lines(headings, rows)]
+    headings = (">Place", "Engine", ">Seed", ">+/-", ">Games", ">Points", ">Won", ">Drawn", ">Lost")
+    lines = [title(bracket), "", *table_lines((*headings, ">Perf", "95 % interval", ""), rows)]
+    if sign and len(rows) > 2 and any(row[-2] for row in rows):
+        lines.append("Perf is Elo above each one's own opponents; `cuplog ratings` compares all.")
+    return lines
 
 
 def standings_json(bracket: Bracket) -> dict[str, object]:
@@ -38,23 +59,40 @@ def standings_json(bracket: Bracket) -> dict[str, object]:
             "place_range": row.place_range,
             "name": row.name,
             "seed": row.seed,
+            "places_gained": row.place and row.seed - row.place,
             "games": row.games,
             "points": row.half_points / 2,
             "wins": row.wins,
             "draws": row.draws,
             "losses": row.losses,
+            "performance": shown.elo,
+            "performance_low": shown.low,
+            "performance_high": shown.high,
             "withdrawn": row.withdrawn,
         }
         for row in standings(bracket)
+        for shown in [performance(bracket, row)]
     ]
-    return {"name": bracket.definition.name, "finished": bracket.finished, "standings": rows}
+    return {
+        "name": bracket.definition.name,
+        "finished": bracket.finished,
+        "performance_is_relative": not has_ratings(bracket),
+        "standings": rows,
+    }
 
 
-def round_lines(bracket: Bracket, matches: list[MatchScore]) -> list[str]:
+def _estimate(match: MatchScore) -> Estimate:
+    """From the first engine's side, on the main games."""
+    score = match.stages.get(Stage.MAIN)
+    return estimate(score.tally.counts) if score else Estimate()
+
+
+def round_lines(bracket: Bracket, matches: list[MatchScore], with_elo: bool = True) -> list[str]:
     rows = []
     for match in matches:
         if match.pairing.seeds:
             scores = [match.stages.get(stage) for stage in Stage]
+            found = _estimate(match) if with_elo else Estimate()
             rows.append(
                 (
                     f"{match.round}.{match.pairing.match}",
@@ -62,10 +100,13 @@ def round_lines(bracket: Bracket, matches: list[MatchScore]) -> list[str]:
                     *sides_of(bracket.definition.name_of, match.pairing),
                     *(score and score_text(score.half_points) for score in scores),
                     _winner_text(bracket, match),
+                    elo_text(found.elo, 0, "+"),
+                    interval_text(found.elo_low, found.elo_high, 0, "+"),
+                    percent_text(found.los),
                 )
             )
     headings = ("Match", "Places", "Engine", "Opponent", "Score", "Tiebreak", "Penalties", "Winner")
-    return table_lines(headings, rows)
+    return table_lines((*headings, ">Elo", "95 % interval", ">LOS"), rows)
 
 
 def bracket_lines(bracket: Bracket) -> list[str]:
@@ -81,6 +122,7 @@ def bracket_json(bracket: Bracket) -> dict[str, object]:
     for match in bracket.matches:
         seeds = [*match.pairing.seeds, None][:2]
         winner = match.verdict.winner if match.verdict else None
+        found = _estimate(match)
         matches.append(
             {
                 "round": match.round,
@@ -96,6 +138,7 @@ def bracket_json(bracket: Bracket) -> dict[str, object]:
                 "winner": name_of(winner) if winner else None,
                 "decided_by": match.decided_by,
                 "held": match.is_held,
+                **{key: getattr(found, key) for key in ("elo", "elo_low", "elo_high", "los")},
             }
         )
     return {"name": bracket.definition.name, "finished": bracket.finished, "matches": matches}

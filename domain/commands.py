@@ -4,7 +4,7 @@ from attrs import frozen
 
 from cuplog.domain.definition import Definition
 from cuplog.domain.entrants import Fingerprint, Program
-from cuplog.domain.events import Interruption, Ruling
+from cuplog.domain.events import Interruption, Recording, Ruling
 from cuplog.domain.games import GameId, Outcome
 
 
@@ -70,6 +70,13 @@ class Settle:
     """Draw the conclusions that a log which ends inside a decision has not drawn yet."""
 
 
+@frozen
+class Record:
+    """State a fact about games played elsewhere. The rules conclude nothing from it."""
+
+    fact: Recording
+
+
 Command = (
     CreateTournament
     | StartRound
@@ -81,4 +88,5 @@ Command = (
     | AmendRules
     | ChangeEngine
     | Settle
+    | Record
 )

@@ -12,6 +12,7 @@ from cuplog.domain.errors import RefusedError
 from cuplog.domain.evolve import evolve
 from cuplog.domain.formats import FORMATS, format_of
 from cuplog.domain.games import GameId
+from cuplog.domain.recording import check_fact
 from cuplog.domain.rulings import check_ruling
 from cuplog.domain.schedule import colours_of, opening_of, side_of
 from cuplog.domain.state import Match, State, Status
@@ -29,11 +30,19 @@ def advance(state: State | None, command: cmd.Command) -> tuple[Decision, State]
     if isinstance(command, cmd.CreateTournament):
         if state is not None:
             raise RefusedError("the tournament already exists")
-        _check_definition(command.definition)
+        if not command.definition.is_recorded:
+            _check_definition(command.definition)
         created = ev.TournamentCreated(command.definition)
         return (created,), evolve(None, created)
     if state is None:
         raise RefusedError("the tournament has not been created")
+    if isinstance(command, cmd.Record):
+        check_fact(state, command.fact)
+        if isinstance(command.fact, ev.CupAttached):
+            _check_definition(command.fact.definition)
+        return (command.fact,), evolve(state, command.fact)
+    if state.definition.is_recorded:
+        raise RefusedError("it holds games played elsewhere, so it cannot be played or ruled on")
 
     events: list[ev.Event] = []
     if not isinstance(command, cmd.Settle):

@@ -12,6 +12,8 @@ from cuplog.domain.games import Opening
 from cuplog.domain.limits import Limits
 
 MAX_ENTRANTS = 1024
+# The format of games played elsewhere: an open roster, and no schedule.
+RECORDED = "recorded"
 
 
 class AfterReplays(StrEnum):
@@ -91,6 +93,10 @@ class Definition:
     penalties: PenaltyRules = field(factory=PenaltyRules)
     adjudication: Adjudication = field(factory=Adjudication)
     after_replays: AfterReplays = AfterReplays.HOLD
+
+    @property
+    def is_recorded(self) -> bool:
+        return self.format == RECORDED
 
     @property
     def seeds(self) -> range:

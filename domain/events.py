@@ -6,9 +6,9 @@ from enum import StrEnum
 from attrs import frozen
 
 from cuplog.domain.definition import Definition
-from cuplog.domain.entrants import Fingerprint, Program
+from cuplog.domain.entrants import Entrant, Fingerprint, Program
 from cuplog.domain.formats.pairing import Pairing
-from cuplog.domain.games import GameId, Opening, Outcome, Side
+from cuplog.domain.games import GameId, Opening, Outcome, Result, Side
 
 
 @frozen
@@ -165,6 +165,55 @@ class EngineChanged:
     reason: str
 
 
+@frozen
+class PlayersAdded:
+    """To the open roster of a recorded event. They take the next seeds."""
+
+    entrants: tuple[Entrant, ...]
+
+
+@frozen
+class SourceImported:
+    """`skipped` says, for each game of the file that is not recorded, which it is and why."""
+
+    name: str
+    sha256: str
+    games: int
+    skipped: tuple[str, ...] = ()
+
+
+@frozen
+class GameRecorded:
+    """A game played elsewhere. `position` is its place in the source that was imported last.
+
+    `opening` has the moves that were marked as from a book, and the record all later ones.
+    """
+
+    number: int
+    white: int
+    black: int
+    result: Result
+    position: int
+    opening: Opening
+    tags: tuple[tuple[str, str], ...] = ()
+
+
+@frozen
+class GameCorrected:
+    number: int
+    result: Result
+    reason: str
+
+
+@frozen
+class CupAttached:
+    """The rules under which the recorded games are said to have been played."""
+
+    definition: Definition
+
+
+Recording = PlayersAdded | SourceImported | GameRecorded | GameCorrected | CupAttached
+
 Event = (
     TournamentCreated
     | RoundStarted
@@ -183,6 +232,7 @@ Event = (
     | RulingMade
     | RulesAmended
     | EngineChanged
+    | Recording
 )
 
 

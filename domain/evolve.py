@@ -1,7 +1,7 @@
 """The fold from events to the aggregate's state. It judges nothing: `decide` has done that."""
 
 from collections.abc import Iterable
-from typing import Any, assert_never
+from typing import Any
 
 from attrs import evolve as changed
 
@@ -9,6 +9,7 @@ from cuplog.domain import events as ev
 from cuplog.domain.definition import Definition
 from cuplog.domain.formats.pairing import Verdict
 from cuplog.domain.games import VOID, Colour, GameId, Result, Stage, forfeit_by
+from cuplog.domain.recording import after_fact
 from cuplog.domain.schedule import colours_of
 from cuplog.domain.state import Match, OpenGame, State, Status
 
@@ -77,7 +78,7 @@ def evolve(state: State | None, event: ev.Event) -> State:
         case ev.RulesAmended() | ev.EngineChanged():
             return changed(state, definition=amended(state.definition, event))
         case _:
-            assert_never(event)
+            return after_fact(state, event)
 
 
 def amended(definition: Definition, event: ev.RulesAmended | ev.EngineChanged) -> Definition:

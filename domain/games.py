@@ -59,6 +59,7 @@ class Opening:
     fen: str | None = None
     name: str | None = None
     eco: str | None = None
+    chess960: bool = False
 
 
 @frozen
@@ -110,6 +111,7 @@ class Termination(StrEnum):
     STALL = "stall"
     FORFEIT = "forfeit"
     VOID = "void"
+    UNKNOWN = "unknown"  # for games played elsewhere; never stored
 
 
 @frozen

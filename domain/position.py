@@ -25,7 +25,7 @@ class Position:
     __slots__ = ("_in_check", "_king_lines", "_repetitions", "_seen", "board")
 
     def __init__(self, opening: Opening) -> None:
-        self.board = chess.Board(opening.fen) if opening.fen else chess.Board()
+        self.board = chess.Board(opening.fen or chess.STARTING_FEN, chess960=opening.chess960)
         if any((self.board.kings & side).bit_count() != 1 for side in self.board.occupied_co):
             raise ValueError("the opening does not have one king on each side")
         self._seen: dict[tuple[int | None, ...], int] = {}
@@ -171,3 +171,12 @@ class Position:
             board.ep_square if en_passant else None,
         )
         self._seen[key] = self._repetitions = self._seen.get(key, 0) + 1
+
+
+def forced_result(board: chess.Board) -> Result | None:
+    """The result if there is no legal move. Other endings may be played on from, elsewhere."""
+    if any(board.generate_legal_moves()):
+        return None
+    if not board.is_check():
+        return Result.DRAW
+    return Result.BLACK_WINS if board.turn == chess.WHITE else Result.WHITE_WINS

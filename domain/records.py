@@ -46,3 +46,7 @@ class GameRecord:
 
 def value_at(column: Column, ply: int) -> int | None:
     return column[ply] if ply < len(column) else None
+
+
+def column_of(values: Column) -> Column:
+    return () if values.count(None) == len(values) else values

@@ -87,10 +87,12 @@ class State:
     withdrawn: frozenset[int] = frozenset()
     failing: frozenset[int] = frozenset()
     finished: bool = False
+    sources: frozenset[str] = frozenset()
+    games_recorded: int = 0
 
     @property
     def round_is_due(self) -> bool:
-        return not self.finished and not self.matches
+        return not self.finished and not self.matches and not self.definition.is_recorded
 
     def match(self, round_number: int | None, number: int | None) -> Match | None:
         """The match, if its round is in play."""

@@ -35,6 +35,11 @@ TYPES: dict[str, type[ev.Event]] = {
     "RulingMade/1": ev.RulingMade,
     "RulesAmended/1": ev.RulesAmended,
     "EngineChanged/1": ev.EngineChanged,
+    "PlayersAdded/1": ev.PlayersAdded,
+    "SourceImported/1": ev.SourceImported,
+    "GameRecorded/1": ev.GameRecorded,
+    "GameCorrected/1": ev.GameCorrected,
+    "CupAttached/1": ev.CupAttached,
 }
 UPCASTS: dict[str, tuple[str, Callable[[Json], Json]]] = {}
 
@@ -110,7 +115,7 @@ def _converter(with_defaults: bool) -> cattrs.Converter:
     converter = cattrs.Converter(
         forbid_extra_keys=True, omit_if_default=not with_defaults, detailed_validation=False
     )
-    for kind in (int, str, bool):
+    for kind in (int, float, str, bool):
         converter.register_structure_hook(kind, _exactly)
     converter.register_structure_hook(StrEnum, lambda value, kind: kind(value))
 

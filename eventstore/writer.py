@@ -2,7 +2,7 @@
 
 import os
 import sys
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from contextlib import ExitStack, closing
 from datetime import UTC, datetime
 from hashlib import sha256
@@ -48,7 +48,21 @@ class LogWriter(LogReader):
 
     def append(self, events: Sequence[Event], record: GameRecord | None = None) -> list[Entry]:
         """Store one decision. `record` is bound to its first event."""
-        entries, rows = _chained(self.count, self.head, events, record)
+        return self.append_all([(events, record)])
+
+    def append_all(
+        self, decisions: Iterable[tuple[Sequence[Event], GameRecord | None]]
+    ) -> list[Entry]:
+        """Store several decisions, all or none."""
+        entries: list[Entry] = []
+        rows: list[StoredEvent] = []
+        for events, record in decisions:
+            count, head = (
+                (entries[-1].number, entries[-1].hash) if entries else (self.count, self.head)
+            )
+            new_entries, new_rows = _chained(count, head, events, record)
+            entries += new_entries
+            rows += new_rows
         try:
             if not self._is_writing:
                 # Not before: a log that is refused or already finished stays as it was.

@@ -14,7 +14,7 @@ from cuplog.domain.games import GameId
 from cuplog.domain.records import GameRecord
 from cuplog.domain.state import State
 from cuplog.projections.incidents import Incident, incident
-from cuplog.projections.rejudge import rejudge
+from cuplog.projections.rejudge import check_recorded, rejudge
 
 
 @attrs.frozen
@@ -73,6 +73,10 @@ class Auditor:
         event, record = entry.event, self._record_of(entry)
         if isinstance(event, ev.GameStarted):
             self._starts[event.game] = event
+        elif isinstance(event, ev.GameRecorded):
+            check_recorded(event, record or GameRecord())
+            self.games += 1
+            self.plies += len(record.moves) if record else 0
         elif isinstance(event, ev.GameFinished) and self._state:
             start = self._starts.pop(event.game)
             if not event.outcome.was_played:
@@ -112,6 +116,8 @@ def _command_behind(event: ev.Event) -> cmd.Command:
             return cmd.AmendRules(definition, reason)
         case ev.EngineChanged(seed, program, fingerprint, _, reason):
             return cmd.ChangeEngine(seed, program, fingerprint, reason)
+    if isinstance(event, ev.Recording):
+        return cmd.Record(event)
     raise ValueError("nothing before it calls for this")
 
 

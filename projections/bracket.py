@@ -8,6 +8,7 @@ from cuplog.domain import events as ev
 from cuplog.domain.definition import Definition
 from cuplog.domain.formats.pairing import History, Pairing, Verdict
 from cuplog.domain.games import GameId, Result, Stage
+from cuplog.projections.elo import Tally
 
 # A reader may skip all other events.
 EVENT_TYPES: frozenset[type[ev.Event]] = frozenset(
@@ -36,6 +37,27 @@ class StageScore:
     draws: int = 0
     losses: int = 0
     voids: int = 0
+    # Of the games that were really played: by score, singly and in pairs; and halves of pairs.
+    singles: list[int] = field(factory=lambda: [0] * 3)
+    pairs: list[int] = field(factory=lambda: [0] * 5)
+    halves: dict[int, int] = field(factory=dict)
+
+    @property
+    def tally(self) -> Tally:
+        losses, draws, wins = self.singles
+        return Tally(wins, draws, losses, tuple(self.pairs))
+
+    def count(self, half_points: int, pair: int | None, was_played: bool) -> None:
+        self.losses += half_points == 0
+        self.draws += half_points == 1
+        self.wins += half_points == 2
+        if not was_played:
+            return
+        self.singles[half_points] += 1
+        if pair in self.halves:
+            self.pairs[self.halves.pop(pair) + half_points] += 1
+        elif pair is not None:
+            self.halves[pair] = half_points
 
     @property
     def games(self) -> int:
@@ -133,11 +155,8 @@ class Bracket:
     def _count(self, event: ev.GameFinished) -> None:
         game, result = event.game, event.outcome.result
         score = self.match(game.round, game.match).stages[game.stage]
-        if result is Result.DRAW:
-            score.draws += 1
-        elif result is Result.VOID:
+        if result is Result.VOID:
             score.voids += 1
-        elif (result is Result.WHITE_WINS) == (event.white < event.black):
-            score.wins += 1
         else:
-            score.losses += 1
+            half_points = result.half_points[event.white > event.black]
+            score.count(half_points, (game.number + 1) // 2, event.outcome.was_played)

@@ -80,6 +80,7 @@ _REASONS = {
     Termination.STALL: "{loser}'s connection stalls",
     Termination.FORFEIT: "{loser} forfeits without play",
     Termination.VOID: "Void game",
+    Termination.UNKNOWN: "Played elsewhere",
 }
 
 

@@ -6,7 +6,17 @@ from cuplog.domain import events as ev
 from cuplog.domain.definition import Definition
 from cuplog.domain.games import Colour
 
-KINDS = ("replay", "interruption", "hold", "ruling", "amendment", "engine_change", "engine_fault")
+KINDS = (
+    "replay",
+    "interruption",
+    "hold",
+    "ruling",
+    "amendment",
+    "engine_change",
+    "engine_fault",
+    "correction",
+    "import",
+)
 
 
 @frozen
@@ -41,6 +51,10 @@ def _describe(event: ev.Event, definition: Definition) -> tuple[str, str] | None
         case ev.EngineChanged(seed=seed, changes=changes, reason=reason):
             name = definition.name_of(seed)
             return "engine_change", f"{name}: {'; '.join(changes)} (reason: {reason})"
+        case ev.GameCorrected(number, result, reason):
+            return "correction", f"game {number} counts as {result} (reason: {reason})"
+        case ev.SourceImported(name, sha256, games, skipped):
+            return "import", f"{name} (SHA-256 {sha256}): {games} games, {len(skipped)} skipped"
     return None
 
 

@@ -1,8 +1,9 @@
 """Put a recorded game before the referee again."""
 
 from cuplog.domain.definition import Definition
-from cuplog.domain.events import GameStarted
+from cuplog.domain.events import GameRecorded, GameStarted
 from cuplog.domain.games import Outcome, Termination
+from cuplog.domain.position import Position, forced_result
 from cuplog.domain.records import Fault, GameRecord, value_at
 from cuplog.domain.referee import Referee
 
@@ -53,3 +54,15 @@ def _judge_fault(referee: Referee, fault: Fault) -> Outcome | None:
                 raise ValueError(f"the move {fault.text} is legal")
             return outcome
     return None
+
+
+def check_recorded(game: GameRecorded, record: GameRecord) -> None:
+    """Raises ValueError unless the moves are legal and allow the result."""
+    position = Position(game.opening)
+    for ply, move in enumerate(record.moves, 1):
+        if position.push(move) is None:
+            raise ValueError(f"game {game.number}: ply {ply} ({move:.10}) is illegal")
+    if (forced := forced_result(position.board)) and forced is not game.result:
+        raise ValueError(
+            f"game {game.number} is recorded as {game.result}, but its moves give {forced}"
+        )

@@ -86,4 +86,5 @@ def opening_from(board: chess.Board, tags: dict[str, str]) -> Opening:
         fen=None if fen == chess.STARTING_FEN else fen,
         name=name[:200] or None,
         eco=tags.get("ECO", "").strip("?")[:10] or None,
+        chess960=board.chess960,
     )

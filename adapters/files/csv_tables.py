@@ -7,6 +7,7 @@ from typing import TextIO
 from cuplog.domain.games import Stage
 from cuplog.projections.bracket import Bracket
 from cuplog.projections.games import GameList
+from cuplog.projections.recorded import Recorded
 from cuplog.projections.standings import standings
 
 Row = dict[str, object]
@@ -75,3 +76,19 @@ def game_rows(games: GameList) -> Iterator[Row]:
             *(time.isoformat(timespec="seconds") for time in (game.started_at, game.end.time)),
         )
         yield dict(zip(GAMES, values, strict=True))
+
+
+def recorded_rows(recorded: Recorded) -> Iterator[Row]:
+    for game in recorded.games:
+        points = [half_points / 2 for half_points in game.result.half_points]
+        yield {
+            "round": game.tag("Round"),
+            "game": game.fact.number,
+            "white": game.white,
+            "black": game.black,
+            "white_points": points[0],
+            "black_points": points[1],
+            "termination": game.tag("Termination"),
+            "opening": game.fact.opening.name,
+            "started": game.tag("GameStartTime") or game.tag("Date"),
+        }

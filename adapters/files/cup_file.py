@@ -37,6 +37,16 @@ def read_cup_file(path: Path, warn: Callable[[str], None]) -> CupFile:
     return cup
 
 
+def read_cup_rules(path: Path, warn: Callable[[str], None]) -> rules.Definition:
+    """The definition without programs, for which the file need name none."""
+    cup = examine_cup_file(path, warn)
+    about_commands = ('"command" is missing', '"command" is empty')
+    if problems := [each for each in cup.problems if not each.endswith(about_commands)]:
+        raise BadInputError(*problems)
+    entrants = tuple(attrs.evolve(each, program=None) for each in cup.definition.entrants)
+    return attrs.evolve(cup.definition, entrants=entrants)
+
+
 def examine_cup_file(path: Path, warn: Callable[[str], None]) -> CupFile:
     """Raises only if the file is not TOML at all."""
     top, folder = Table.load(path), path.absolute().parent

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from cuplog.adapters.text_tables import (
+    gain_text,
     pairing_lines,
     places_text,
     points_text,
@@ -121,7 +122,7 @@ def _places(bracket: Bracket) -> list[str]:
     rows = [
         (
             *(places_text(row.place_range), row.name, row.seed),
-            f"{row.seed - row.place:+}" if row.place and row.place != row.seed else "=",
+            gain_text(row.seed, row.place),
             f"{points_text(row.half_points)}/{row.games}",
         )
         for row in standings(bracket)

@@ -11,6 +11,7 @@ from cuplog.domain.games import Opening, Termination
 from cuplog.domain.limits import Limits, seconds_text
 from cuplog.domain.records import Fault, GameRecord, value_at
 from cuplog.projections.games import Game, reason_for
+from cuplog.projections.recorded import RecordedGame
 
 _LINE_CHARS = 79
 _TERMINATIONS = {
@@ -33,11 +34,32 @@ def game_pgn(definition: Definition, game: Game, record: GameRecord | None) -> s
     book = opening.moves.split()
     comments = ["book"] * len(book) + [_comment(record, ply) for ply in range(len(record.moves))]
     reason = reason_for(game.outcome) + _detail(record.fault)
-    words = movetext(opening.fen, [*book, *record.moves], _with_reason(comments, reason))
+    words = movetext(opening, [*book, *record.moves], _with_reason(comments, reason))
     if not comments:
         words = [f"{{{reason}}}"]
     tags = _tags(definition, game, opening, len(comments))
     return pgn_text(tags, [*words, game.outcome.result.value])
+
+
+def recorded_pgn(game: RecordedGame, record: GameRecord | None) -> str:
+    opening, record = game.fact.opening, record or GameRecord()
+    book = opening.moves.split()
+    comments = ["book"] * len(book) + [_comment(record, ply) for ply in range(len(record.moves))]
+    tags: dict[str, object] = {
+        **{name: game.tag(name) or "?" for name in ("Event", "Site")},
+        "Date": game.tag("Date") or "????.??.??",
+        "Round": game.tag("Round") or "?",
+        "White": game.white,
+        "Black": game.black,
+        "Result": game.result.value,
+        "SetUp": opening.fen and "1",
+        "FEN": opening.fen,
+    }
+    tags |= {
+        name: value for name, value in game.fact.tags if name not in tags and name.isidentifier()
+    }
+    words = movetext(opening, [*book, *record.moves], comments)
+    return pgn_text(tags, [*words, game.result.value])
 
 
 def is_pgn_of(text: str, definition: Definition, game: Game) -> bool:
@@ -56,9 +78,10 @@ def pgn_text(tags: dict[str, object], words: Iterable[str]) -> str:
     return f"{header}\n{''.join(_wrapped(words))}\n"
 
 
-def movetext(fen: str | None, moves: list[str], comments: Iterable[str] = ()) -> list[str]:
-    """Raises ValueError if a move is illegal."""
-    board, notes = chess.Board(fen or chess.STARTING_FEN), iter(comments)
+def movetext(start: Opening, moves: list[str], comments: Iterable[str] = ()) -> list[str]:
+    """From the position that the opening starts from. Raises ValueError if a move is illegal."""
+    board = chess.Board(start.fen or chess.STARTING_FEN, chess960=start.chess960)
+    notes = iter(comments)
     words: list[str] = []
     for text in moves:
         move = board.parse_uci(text)
@@ -120,14 +143,15 @@ def _stamp(time: datetime) -> str:
 def _comment(record: GameRecord, ply: int) -> str:
     """From the mover's side, with mates in plies."""
     score_cp, mate = value_at(record.score_cp, ply), value_at(record.mate, ply)
-    time = f"{(value_at(record.time_ms, ply) or 0) / 1000:.3f}s"
+    time_ms = value_at(record.time_ms, ply)
+    time = "" if time_ms is None else f"{time_ms / 1000:.3f}s"
     if mate is not None:
         score = f"+M{2 * mate - 1}" if mate > 0 else f"-M{-2 * mate}"
     elif score_cp is not None:
         score = f"{score_cp / 100:+.2f}" if score_cp else "0.00"
     else:
         return time
-    return f"{score}/{value_at(record.depth, ply) or 0} {time}"
+    return f"{score}/{value_at(record.depth, ply) or 0} {time}".rstrip()
 
 
 def _with_reason(comments: list[str], reason: str) -> list[str]:

@@ -12,7 +12,7 @@ _STANDARD = ("", "standard", "chess", "normal", "from position", "classical")
 _HARMLESS = chess.Status.TOO_MUCH_MATERIAL | chess.Status.IMPOSSIBLE_CHECK
 
 
-def board_from(text: str) -> chess.Board:
+def board_from(text: str, chess960: bool = False) -> chess.Board:
     """Read a FEN, or an EPD line with or without opcodes."""
     fields = text.replace(";", " ; ").split(None, 4)
     if len(fields) < 4:
@@ -23,7 +23,7 @@ def board_from(text: str) -> chess.Board:
     else:
         halfmoves, move_number = _opcode(rest, "hmvc", "0"), _opcode(rest, "fmvn", "1")
     try:
-        board = chess.Board(" ".join([*fields[:4], halfmoves, move_number]))
+        board = chess.Board(" ".join([*fields[:4], halfmoves, move_number]), chess960=chess960)
     except ValueError as error:
         raise ValueError(f"not a position: {error!s:.160}") from error
     if status := board.status() & ~_HARMLESS:
@@ -43,13 +43,18 @@ def variant_of(game: PgnGame) -> str | None:
     return None if variant.lower() in _STANDARD else variant
 
 
-def play_through(game: PgnGame, plies: int | None = None) -> chess.Board:
+def is_chess960(variant: str) -> bool:
+    return bool(re.fullmatch(r"(?i)chess ?960|fisc?her+ ?r?andom(?: chess)?|d?frc", variant))
+
+
+def play_through(game: PgnGame, plies: int | None = None, chess960: bool = False) -> chess.Board:
     """The board after the game's main line, or after its first `plies`."""
     if game.flaw:
         raise ValueError(game.flaw)
-    if variant := variant_of(game):
+    if (variant := variant_of(game)) and not (chess960 and is_chess960(variant)):
         raise ValueError(f"the variant {variant:.40} is not supported")
-    board = board_from(game.tags["FEN"]) if game.tags.get("FEN") else chess.Board()
+    fen = game.tags.get("FEN")
+    board = board_from(fen, chess960) if fen else chess.Board(chess960=chess960)
     for san in islice(game.sans(), plies):
         push_san(board, san)
     return board

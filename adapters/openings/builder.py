@@ -122,4 +122,4 @@ def _pgn(choice: Choice, source: str) -> str:
         "Opening": choice.name.text,
         "TimesPlayed": choice.games,
     }
-    return pgn_text(tags, [*movetext(None, choice.opening.moves.split()), "*"])
+    return pgn_text(tags, [*movetext(Opening(), choice.opening.moves.split()), "*"])

@@ -12,7 +12,7 @@ from cuplog.adapters.runner.pauses import PauseWatch
 from cuplog.adapters.runner.seating import Seating
 from cuplog.domain.events import Interruption
 from cuplog.domain.games import Colour, Outcome, Termination
-from cuplog.domain.records import Column, Fault, GameRecord
+from cuplog.domain.records import Fault, GameRecord, column_of
 from cuplog.domain.referee import Referee
 
 # A shutdown ends processes in no set order. Waiting lets it reach us before a loss is reported.
@@ -49,7 +49,7 @@ def play(order: Play, seating: Seating, pauses: PauseWatch) -> Report:
         seating.dismiss(order.white if outcome.at_fault is Colour.WHITE else order.black)
     if not outcome or (fault and _may_come_of_a_pause(fault) and pauses.has_paused()):
         return Interrupted(Interruption.MACHINE_PAUSED)
-    columns = [_column(values) for values in zip(*rows, strict=True)] or [()] * 7
+    columns = [column_of(values) for values in zip(*rows, strict=True)] or [()] * 7
     time_ms, clock_ms, score_cp, mate, depth, seldepth, nodes = columns
     moves = tuple(referee.moves)
     return Played(
@@ -103,7 +103,3 @@ def _may_come_of_a_pause(fault: Fault) -> bool:
 
 def _ms_since(moment: float) -> int:
     return int((perf_counter() - moment) * 1000)
-
-
-def _column(values: Column) -> Column:
-    return () if values.count(None) == len(values) else values

@@ -8,6 +8,7 @@ from cuplog.adapters.logs import inconsistencies_named
 from cuplog.domain.commands import Command, CreateTournament, InterruptGame, Settle
 from cuplog.domain.decide import advance, decide
 from cuplog.domain.definition import Definition
+from cuplog.domain.errors import BadInputError
 from cuplog.domain.events import Entry, Interruption
 from cuplog.domain.evolve import evolve
 from cuplog.domain.records import GameRecord
@@ -28,6 +29,10 @@ class Tournament:
             with inconsistencies_named(self.log):
                 entries = self.log.entries()
                 self.state = evolve(None, next(entries).event)
+                if self.state.definition.is_recorded:
+                    raise BadInputError(
+                        f"{path}: its games were played elsewhere; there is none to play"
+                    )
                 self.progress = Progress(self.state.definition)
                 for entry in entries:
                     self.state = evolve(self.state, entry.event)

@@ -44,6 +44,8 @@ resign = { score = 900, moves = 6 }
 draw = { from_move = 120, moves = 8, score = 10 }
 max_moves = 150
 """
+# Toga II's search depends on where its memory lies, with any manager or none.
+FIXED_ADDRESSES = ("setarch", "-R")
 LIBRARIES = "import typer, typer._adapters, attrs, cattrs, eventsourcing.sqlite"
 
 
@@ -80,7 +82,10 @@ def play(folder, kills, longest_s):
     while True:
         with (folder / "output.txt").open("ab") as output:
             runner = subprocess.Popen(
-                [*CUPLOG, "run", "cup.toml"], cwd=folder, stdout=output, stderr=output
+                [*FIXED_ADDRESSES, *CUPLOG, "run", "cup.toml"],
+                cwd=folder,
+                stdout=output,
+                stderr=output,
             )
         try:
             assert runner.wait(chance.uniform(1, longest_s) if killed < kills else None) == 0

@@ -19,14 +19,14 @@ def test_all_problems_are_reported_at_once(cup):
 
 
 def test_engines_that_ignore_a_node_limit_are_named(cup):
-    names = ("stockfish", "toga2", "ethereal-chess", "glaurung")
+    names = ("stockfish", "toga2", "ethereal-chess")
     tables = "[engine_defaults]\noptions = { Threads = 1, OwnBook = false }"
     engines = [engine(name, need(name)) for name in names]
-    cup.write(*engines[:3], engines[3] + "nodes = 5\n", top="nodes = 2000", tables=tables)
-    toga, ethereal, glaurung = cup.json("check", "cup.toml", code=2)["problems"]
+    cup.write(*engines, scripted("None", "--fault=(none)"), top="nodes = 2000", tables=tables)
+    toga, ethereal, none = cup.json("check", "cup.toml", code=2)["problems"]
     assert 'engine "toga2": it ignores its limit of 2000 nodes: it went on to' in toga
     assert 'engine "ethereal-chess": it ignores its limit of 2000 nodes: it stopped' in ethereal
-    assert 'engine "glaurung": at 5 nodes, it answered "(none)"' in glaurung
+    assert 'engine "None": at 2000 nodes, it answered "(none)"' in none
 
 
 def test_warnings(cup):

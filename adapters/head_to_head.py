@@ -1,0 +1,74 @@
+"""The score between two engines, from a log or a PGN file."""
+
+from collections.abc import Callable
+from pathlib import Path
+
+from attrs import frozen
+
+from cuplog.adapters.logs import bracket_of, reading
+from cuplog.adapters.rulings import find_seed
+from cuplog.domain.errors import BadInputError
+from cuplog.domain.games import Stage
+from cuplog.domain.sprt import Sprt
+from cuplog.eventstore.database import is_log
+from cuplog.projections.bracket import Bracket, MatchScore
+from cuplog.projections.elo import Tally
+
+
+@frozen
+class HeadToHead:
+    """`is_cut_short` if fewer games were played than planned; `sprt` is the match's own test."""
+
+    tally: Tally
+    names: tuple[str, str] = ("The first engine", "the second")
+    is_cut_short: bool = False
+    sprt: Sprt | None = None
+
+
+def head_to_head(
+    path: Path,
+    names: tuple[str, str] | None,
+    label: str | None,
+    at: int | None,
+    warn: Callable[[str], None],
+) -> HeadToHead:
+    """Main games only. `names` or a match's `label` choose among several meetings."""
+    if path.suffix != ".cuplog" and not is_log(path):
+        return _from_pgn(path, names, at, warn)
+    with reading(path) as log:
+        bracket = bracket_of(log, at)
+    matches = [match for match in bracket.matches if Stage.MAIN in match.stages]
+    seeds = [find_seed(bracket.definition, name) for name in names or ()]
+    if label:
+        matches = [match for match in matches if f"{match.round}.{match.pairing.match}" == label]
+    if seeds:
+        matches = [match for match in matches if sorted(seeds) == list(match.pairing.seeds)]
+    meetings = {match.pairing.seeds for match in matches}
+    if len(bracket.definition.entrants) == 2 and not label:
+        meetings = {(1, 2)}
+    if len(meetings) != 1:
+        problem = "it has several matches" if meetings else "it has no such match"
+        raise BadInputError(f"{path}: {problem}. Give --match 1.3 or --between A B; see `bracket`.")
+    return _summed(bracket, matches, *(seeds or meetings.pop()))
+
+
+def _summed(bracket: Bracket, matches: list[MatchScore], first: int, second: int) -> HeadToHead:
+    scores = [match.stages[Stage.MAIN] for match in matches]
+    tally = sum((score.tally for score in scores), Tally())
+    names = bracket.definition.name_of(first), bracket.definition.name_of(second)
+    is_short = not scores or any(score.games_left for score in scores)
+    return HeadToHead(tally if first < second else tally.reversed(), names, is_short)
+
+
+def _from_pgn(
+    path: Path, names: tuple[str, str] | None, at: int | None, warn: Callable[[str], None]
+) -> HeadToHead:
+    from cuplog.adapters.pooling import gather
+
+    pool = gather([path], warn, at=at)
+    if not names and len(pool.names) != 2:
+        raise BadInputError(f"{path}: it has {len(pool.names)} players. Give --between A B.")
+    first, second = map(pool.find, names or pool.names)
+    return HeadToHead(
+        pool.tallies_of(first).get(second, Tally()), (pool.names[first], pool.names[second])
+    )

@@ -5,6 +5,7 @@ from pathlib import Path
 
 from attrs import frozen
 
+from cuplog.adapters.files.tablebases import largest_table, probe_for
 from cuplog.adapters.logs import overlay_of, recorded_of
 from cuplog.domain.errors import BadInputError
 from cuplog.eventstore.errors import DamagedLogError
@@ -31,7 +32,11 @@ class AuditReport:
     discrepancies: tuple[Discrepancy, ...] = ()
 
 
-def audit_log(path: Path, at: int | None = None, head: str | None = None) -> AuditReport:
+def audit_log(
+    path: Path, at: int | None = None, head: str | None = None, syzygy: Path | None = None
+) -> AuditReport:
+    if syzygy and not largest_table(syzygy):
+        raise BadInputError(f"--syzygy: there are no tables (.rtbw) in {syzygy}")
     head = None if head is None else head.strip().lower()
     if head is not None and not re.fullmatch(r"[0-9a-f]{16,64}", head):
         raise BadInputError("--head takes a hash that audit or run printed: 16 to 64 hex digits")
@@ -39,7 +44,7 @@ def audit_log(path: Path, at: int | None = None, head: str | None = None) -> Aud
         log = LogReader(path)
     except DamagedLogError as error:
         return AuditReport(Finding(error.number, error.cause))
-    auditor = Auditor(log.record)
+    auditor = Auditor(log.record, probe_for((str(syzygy),)) if syzygy else None)
     fault, count, last_hash, head_event = None, 0, None, None
     with log:
         try:

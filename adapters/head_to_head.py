@@ -8,6 +8,7 @@ from attrs import frozen
 from cuplog.adapters.logs import bracket_of, reading
 from cuplog.adapters.rulings import find_seed
 from cuplog.domain.errors import BadInputError
+from cuplog.domain.formats import is_league
 from cuplog.domain.games import Stage
 from cuplog.domain.sprt import Sprt
 from cuplog.eventstore.database import is_log
@@ -56,8 +57,16 @@ def _summed(bracket: Bracket, matches: list[MatchScore], first: int, second: int
     scores = [match.stages[Stage.MAIN] for match in matches]
     tally = sum((score.tally for score in scores), Tally())
     names = bracket.definition.name_of(first), bracket.definition.name_of(second)
-    is_short = not scores or any(score.games_left for score in scores)
-    return HeadToHead(tally if first < second else tally.reversed(), names, is_short)
+    is_short = not scores or any(score.tally.games < score.scheduled for score in scores)
+    if is_league(bracket.definition):
+        is_short = (is_short or not bracket.finished) and not bracket.definition.is_recorded
+    if stop := bracket.stop:
+        losses, draws, wins = stop.singles
+        pairs = stop.pairs if bracket.definition.is_paired else Tally().pairs
+        tally, is_short = Tally(wins, draws, losses, pairs), False
+    if first > second:
+        return HeadToHead(tally.reversed(), names, is_short)
+    return HeadToHead(tally, names, is_short, bracket.definition.sprt)
 
 
 def _from_pgn(

@@ -19,6 +19,7 @@ from cuplog.domain.decide import advance, decide
 from cuplog.domain.entrants import Entrant
 from cuplog.domain.errors import BadInputError
 from cuplog.domain.evolve import fold
+from cuplog.domain.formats import is_league
 from cuplog.domain.games import Opening, Result
 from cuplog.domain.recording import recorded_definition
 from cuplog.domain.records import GameRecord
@@ -67,6 +68,8 @@ def import_games(
 ) -> Imported:
     """All files are read before anything is written, and then all is written at once."""
     cup, report = read_cup_rules(cup_file, warn) if cup_file else None, Imported()
+    if cup and (is_league(cup) or any(rules.book for rules in cup.rounds)):
+        raise BadInputError(f"{cup_file}: --cup takes a placement or knockout cup with small books")
     names = {entrant.name.casefold(): entrant.name for entrant in cup.entrants} if cup else {}
 
     def rename(name: str) -> str:

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from cuplog.domain.events import Entry, TournamentCreated
-from cuplog.eventstore import codec
+from cuplog.eventstore import codec, snapshots
 from cuplog.eventstore.errors import DamagedLogError
 from cuplog.eventstore.reader import LogReader
 from cuplog.projections.bracket import EVENT_TYPES, Bracket
@@ -39,7 +39,14 @@ def bracket_of(log: LogReader, at: int | None = None) -> Bracket:
 
         overlay = overlay_of(log, recorded)
         return overlay.bracket if overlay else meetings_of(recorded)
-    return Bracket.of(entry.event for entry in log.entries(at, only=EVENT_TYPES))
+    bracket, mark = snapshots.load(log, "bracket", Bracket, at) or (None, None)
+    events = (entry.event for entry in log.entries(at, EVENT_TYPES, mark))
+    bracket = bracket or Bracket.of(events)
+    for event in events:
+        bracket.apply(event)
+    if at is None and log.count >= (mark.number if mark else 0) + snapshots.EVERY_EVENTS:
+        snapshots.save(log, "bracket", bracket)
+    return bracket
 
 
 def recorded_of(log: LogReader, at: int | None = None) -> "Recorded | None":

@@ -118,7 +118,7 @@ def _played_here(log: LogReader, at: int | None, with_tiebreaks: bool) -> Iterat
                 definition.name_of(start.white.seed),
                 definition.name_of(start.black.seed),
                 outcome.result.half_points[0],
-                hash(pair),
+                hash(pair) if definition.is_paired else None,
                 start.opening.name
                 or start.opening.eco
                 or start.opening.moves

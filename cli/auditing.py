@@ -16,6 +16,9 @@ def audit(
     head: Annotated[
         str | None, typer.Option(metavar="HASH", help="A head that was published for this log.")
     ] = None,
+    syzygy: Annotated[
+        Path | None, typer.Option(metavar="DIR", help="Check tablebase verdicts against these.")
+    ] = None,
     at: At = None,
     as_json: Json = False,
     verbose: Verbose = False,
@@ -25,7 +28,7 @@ def audit(
     from cuplog.adapters.audit import audit_log
     from cuplog.cli.findings import audit_json, audit_lines
 
-    report = audit_log(log, at, head)
+    report = audit_log(log, at, head, syzygy)
     if as_json:
         show_json(audit_json(report))
     else:

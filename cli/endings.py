@@ -28,11 +28,11 @@ def report_ending(ending: Ending, as_json: bool) -> None:
     if ending.state.round_is_due:
         inform(f"Round {ending.state.round} is finished. The same command plays the next.")
         return
-    inform("\n".join(_holds(ending)))
+    inform("\n".join(hold_lines(ending)))
     raise typer.Exit(HELD)
 
 
-def _holds(ending: Ending) -> list[str]:
+def hold_lines(ending: Ending) -> list[str]:
     def offer(*words: object) -> str:
         return f"  {command_line('rule', ending.log, *words, '--reason', 'WHY')}"
 

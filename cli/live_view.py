@@ -13,6 +13,7 @@ from cuplog.cli.printing import printable
 from cuplog.cli.results import round_lines, title
 from cuplog.cli.watching import PlainWatcher
 from cuplog.domain.events import Entry, GameFinished
+from cuplog.domain.games import GameId
 
 # Drawing shares the cores with the engines.
 _REDRAW_EVERY_S = 0.5
@@ -64,7 +65,7 @@ class LiveWatcher(PlainWatcher):
     def _view(self) -> RenderableType:
         progress, bracket = self.progress, self.progress.bracket
         matches = [match for match in bracket.rounds[-1] if len(match.pairing.seeds) == 2]
-        playing = {game.match for game in progress.running}
+        playing = {GameId.parse(label).match for label in progress.running}
         room = max(1, self._console.height - 7)
         first = next((i for i, match in enumerate(matches) if match.pairing.match in playing), 0)
         start = max(0, min(first - room // 3, len(matches) - room))
@@ -77,7 +78,7 @@ class LiveWatcher(PlainWatcher):
             _line(title(bracket), "bold"),
             _line(heading, "dim"),
             *(_line(row, style) for row, style in zip(rows, styles, strict=True)),
-            _line(f"Playing {', '.join(map(str, progress.running))}", "cyan"),
+            _line(f"Playing {', '.join(progress.running)}", "cyan"),
             _line(self.outlook().strip("[]")),
             ProgressBar(total, progress.games_done, width=min(60, self._console.width)),
         )

@@ -21,6 +21,7 @@ _COMMANDS = {
     "openings": "organising",
     "check": "organising",
     "run": "playing",
+    "match": "matching",
     "standings": "reading",
     "bracket": "reading",
     "events": "reading",
@@ -35,6 +36,7 @@ _COMMANDS = {
     "import": "rating",
     "correct": "rating",
 }
+_RAW = {"ignore_unknown_options": True, "allow_extra_args": True, "help_option_names": []}
 
 
 def _show_version(wanted: bool) -> None:
@@ -68,7 +70,9 @@ def _app(first_word: str) -> typer.Typer:
     )
     for name in [first_word] if first_word in _COMMANDS else _COMMANDS:
         module = import_module(f"cuplog.cli.{_COMMANDS[name]}")
-        app.command(name)(getattr(module, name, None) or getattr(module, f"{name}_"))
+        app.command(name, context_settings=_RAW if name == "match" else None)(
+            getattr(module, name, None) or getattr(module, f"{name}_")
+        )
     return app
 
 
@@ -96,3 +100,14 @@ def main() -> None:
         # Or Python would try to flush the rest at exit, and fail aloud.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         sys.exit(BAD_INPUT if error.errno == errno.ENAMETOOLONG else FAILED)
+
+
+def as_fastchess() -> None:
+    """For scripts that take the path of one program."""
+    sys.argv[1:1] = ["match"]
+    main()
+
+
+def as_cutechess() -> None:
+    sys.argv[1:1] = ["match", "--as", "cutechess"]
+    main()

@@ -4,7 +4,7 @@ from attrs import frozen
 
 from cuplog.adapters.head_to_head import HeadToHead
 from cuplog.adapters.text_tables import elo_text, interval_text, percent_text
-from cuplog.domain.sprt import Hypothesis, Sprt, SprtModel
+from cuplog.domain.sprt import Hypothesis, Sprt
 from cuplog.projections.elo import Estimate, estimate, without_draws
 
 _BIAS = (
@@ -46,7 +46,7 @@ class Statistics:
         test, tally = self.match.sprt, self.match.tally
         if not test:
             return None
-        return test.llr(tally.trinomial if test.model is SprtModel.BAYESIAN else tally.counts)
+        return test.llr(tally.counts if test.counts_pairs else tally.trinomial)
 
     @property
     def sentence(self) -> str:

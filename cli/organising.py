@@ -59,7 +59,10 @@ def openings(
 
 def init(
     folder: Annotated[Path, typer.Argument(metavar="DIR")],
-    roster: Annotated[Path, typer.Option(metavar="FILE", help="CSV, TSV, xlsx or a forum table.")],
+    roster: Annotated[
+        Path, typer.Option(metavar="FILE", help="CSV, TSV, xlsx, a forum table, or a finished log.")
+    ],
+    top: Annotated[int | None, typer.Option(min=2, metavar="N", help="Only its first N.")] = None,
     engines: Annotated[
         Path | None, typer.Option(metavar="PATH", help="A folder of programs, or an engines.json.")
     ] = None,
@@ -103,7 +106,7 @@ def init(
             engine=(engine, depth, window),
         )
     )
-    cup = init_cup(folder, name, roster, engines, build, force)
+    cup = init_cup(folder, name, roster, engines, build, force, top)
     if as_json:
         show_json(new_cup_json(cup))
     else:

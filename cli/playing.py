@@ -41,6 +41,8 @@ def run(
     log_json: LogJson = False,
 ) -> None:
     """Start a cup, or resume it."""
+    from cuplog.adapters.runner.growing_pgn import PgnOut
+    from cuplog.adapters.runner.loop import Manner
     from cuplog.adapters.runner.run import run_cup
     from cuplog.cli.endings import report_ending
     from cuplog.cli.watching import watcher
@@ -54,8 +56,8 @@ def run(
             log=log,
             concurrency=concurrency,
             amend_reason=reason if amend else None,
-            pgn=pgn,
-            one_round=stop_after_round,
+            pgn=PgnOut(pgn) if pgn else None,
+            manner=Manner(one_round=stop_after_round),
         )
     report_ending(ending, as_json)
 

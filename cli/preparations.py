@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from cuplog.adapters.openings.builder import Built, book_paths
 from cuplog.adapters.text_tables import duration_text, pairing_lines, table_lines
 from cuplog.cli.printing import command_line
-from cuplog.domain.formats import format_of, placement
+from cuplog.domain.formats import next_pairings, placement
 from cuplog.domain.formats.pairing import Pairing
 
 if TYPE_CHECKING:
@@ -62,7 +62,9 @@ def new_cup_lines(cup: "NewCup") -> list[str]:
     rows = []
     for seed, (entered, found) in enumerate(cup.engines, 1):
         listed = "; ".join(map(str, found.candidates))
-        if found.is_ambiguous:
+        if found.program and not listed:
+            listed = found.program.command
+        elif found.is_ambiguous:
             listed = f"AMBIGUOUS: {listed}"
         elif not found.program:
             listed = f"UNMATCHED{', but near: ' if listed else ''}{listed}"
@@ -87,7 +89,7 @@ def new_cup_json(cup: "NewCup") -> dict[str, object]:
     ]
     built = cup.built and built_json(cup.built, book_paths(cup.file.parent, len(cup.built.books)))
     pairings = _names(
-        lambda seed: cup.engines[seed - 1][0].name, placement.pairings(len(engines), [])
+        lambda seed: cup.engines[seed - 1][0].name, placement.first_round(len(engines))
     )
     return {"file": str(cup.file), "engines": engines, "pairings": pairings, "openings": built}
 
@@ -125,8 +127,7 @@ def checked_json(checked: "Checked") -> dict[str, object]:
 
 
 def _first_round(checked: "Checked") -> Sequence[Pairing]:
-    field = len(checked.definition.entrants)
-    return format_of(checked.definition).pairings(field, []) if field > 1 else ()
+    return next_pairings(checked.definition, []) if checked.games else ()
 
 
 def _names(name_of: Callable[[int], str], pairings: Sequence[Pairing]) -> list[list[str]]:

@@ -11,6 +11,7 @@ from cuplog.adapters.text_tables import (
     sides_of,
     table_lines,
 )
+from cuplog.domain.definition import RECORDED
 from cuplog.domain.events import DecidedBy
 from cuplog.domain.formats import round_count
 from cuplog.domain.games import Stage
@@ -32,13 +33,13 @@ def title(bracket: Bracket) -> str:
 
 
 def standings_lines(bracket: Bracket) -> list[str]:
-    rows, is_seeded = [], not bracket.definition.is_recorded
+    rows, is_seeded = [], bracket.definition.format not in (RECORDED, "match")
     sign = "" if has_ratings(bracket) else "+"
     for row in standings(bracket):
         shown = performance(bracket, row)
         rows.append(
             (
-                *(places_text(row.place_range), row.name),
+                *(places_text(row.rank), row.name),
                 *((row.seed, gain_text(row.seed, row.place)) if is_seeded else (None, None)),
                 *(row.games, points_text(row.half_points), row.wins, row.draws, row.losses),
                 *(elo_text(shown.elo, 0, sign), interval_text(shown.low, shown.high, 0, sign)),
@@ -47,6 +48,8 @@ def standings_lines(bracket: Bracket) -> list[str]:
         )
     headings = (">Place", "Engine", ">Seed", ">+/-", ">Games", ">Points", ">Won", ">Drawn", ">Lost")
     lines = [title(bracket), "", *table_lines((*headings, ">Perf", "95 % interval", ""), rows)]
+    if stop := bracket.stop:
+        lines.append(f"The SPRT accepted {stop.accepted} at pair {stop.pair:,}.")
     if sign and len(rows) > 2 and any(row[-2] for row in rows):
         lines.append("Perf is Elo above each one's own opponents; `cuplog ratings` compares all.")
     return lines
@@ -57,6 +60,7 @@ def standings_json(bracket: Bracket) -> dict[str, object]:
         {
             "place": row.place,
             "place_range": row.place_range,
+            "rank": row.rank[0],
             "name": row.name,
             "seed": row.seed,
             "places_gained": row.place and row.seed - row.place,
@@ -76,6 +80,7 @@ def standings_json(bracket: Bracket) -> dict[str, object]:
     return {
         "name": bracket.definition.name,
         "finished": bracket.finished,
+        "sprt": bracket.stop and {"accepted": bracket.stop.accepted, "pair": bracket.stop.pair},
         "performance_is_relative": not has_ratings(bracket),
         "standings": rows,
     }

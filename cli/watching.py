@@ -56,6 +56,8 @@ class PlainWatcher:
                 )
             case ev.RoundStarted(number):
                 return f"Round {number} of {round_count(bracket.definition)}"
+            case ev.SprtStopped(accepted=accepted, pair=pair):
+                return f"SPRT: {accepted} is accepted at pair {pair}"
             case ev.TiebreakStarted(round_number, number, games):
                 return f"Match {round_number}.{number} is level: a tiebreak of {games} games"
             case ev.PenaltyPairStarted(round_number, number, pair):

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from attrs import frozen
+from attrs import asdict, astuple, evolve, frozen
 
 from cuplog.domain.definition import Definition, RoundRules
 from cuplog.domain.entrants import Entrant, Fingerprint
@@ -28,7 +28,8 @@ def rule_differences(old: Definition, new: Definition, rounds_started: int) -> l
                 found.append(Difference(text, False))
             else:
                 found += _entrant_differences(before, after)
-    for number in range(1, round_count(old) + 1):
+    tables = max(len(old.rounds), len(new.rounds))
+    for number in range(1, min(round_count(old), max(tables, rounds_started + 1)) + 1):
         if change := _round_change(old.round_rules(number), new.round_rules(number)):
             started = number <= rounds_started
             note = " (already started)" if started else ""
@@ -68,7 +69,11 @@ def _rules(definition: Definition) -> dict[str, object]:
         "adjudication.resign": definition.adjudication.resign,
         "adjudication.draw": definition.adjudication.draw,
         "adjudication.max_moves": definition.adjudication.max_moves,
-        "the referee": definition.referee,
+        "adjudication.tablebase": definition.adjudication.tablebase,
+        "the referee": definition.referee.dialect,
+        "the referee's policy": astuple(definition.referee)[:3],
+        "the SPRT": definition.sprt,
+        **{f"league.{key}": value for key, value in asdict(definition.league).items()},
     }
 
 
@@ -91,12 +96,19 @@ def _labels_and_timeouts(entrant: Entrant) -> dict[str, object]:
 
 
 def _own_limits(entrant: Entrant) -> dict[str, object]:
-    return {"its search limit": entrant.limits, "its tiebreak limit": entrant.tiebreak_limits}
+    return {
+        "its search limit": entrant.limits,
+        "its tiebreak limit": entrant.tiebreak_limits,
+        "time_odds": entrant.time_odds,
+    }
 
 
 def _round_change(old: RoundRules, new: RoundRules) -> str | None:
     if old.games != new.games:
         return f"games was {old.games}, is now {new.games}"
+    books = [rules.book and evolve(rules.book, path="") for rules in (old, new)]
+    if books[0] != books[1] or len(old.openings) != len(new.openings):
+        return "its book, or the order of its lines, differs"
     pairs = enumerate(zip(old.openings, new.openings, strict=False), 1)
     numbers = [str(number) for number, (before, after) in pairs if before != after]
     if len(numbers) > 1:

@@ -5,7 +5,7 @@ from attrs import frozen
 from cuplog.domain.definition import Definition
 from cuplog.domain.entrants import Fingerprint, Program
 from cuplog.domain.events import Interruption, Recording, Ruling
-from cuplog.domain.games import GameId, Outcome
+from cuplog.domain.games import GameId, Opening, Outcome
 
 
 @frozen
@@ -20,8 +20,11 @@ class StartRound:
 
 @frozen
 class StartGame:
+    """`opening` counts only where the log does not hold the book."""
+
     game: GameId
     machine: str
+    opening: Opening | None = None
 
 
 @frozen

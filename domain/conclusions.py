@@ -2,7 +2,7 @@
 
 from cuplog.domain import events as ev
 from cuplog.domain.definition import AfterReplays, Definition
-from cuplog.domain.formats import format_of, round_count
+from cuplog.domain.formats import format_of, is_league, round_count
 from cuplog.domain.games import VOID, Colour, GameId, Outcome, Stage, forfeit_by
 from cuplog.domain.schedule import colours_of
 from cuplog.domain.state import Match, OpenGame, State, Status
@@ -17,15 +17,15 @@ def match_conclusion(state: State, match: Match) -> ev.Event | None:
         return None
     if walkover := _walkover(state, match):
         return walkover
+    if stop := _test_conclusion(state.definition, match):
+        return stop
     for number, game in sorted(match.open_games.items()):
         if event := _game_conclusion(state.definition, match, number, game):
             return event
     if match.open_games or match.started < match.scheduled or match.is_held:
         return None
-    if not match.is_level:
-        higher, lower = match.pairing.seeds
-        winner = higher if match.half_points[0] > match.half_points[1] else lower
-        return _decided(match, winner, ev.DecidedBy(match.stage.value))
+    if not match.is_level or is_league(state.definition):
+        return _decided(match, _leader(match), ev.DecidedBy(match.stage.value))
     if match.stage is Stage.MAIN and state.definition.tiebreak.games:
         return ev.TiebreakStarted(match.round, match.number, state.definition.tiebreak.games)
     pairs = match.scheduled // 2 if match.stage is Stage.PENALTY else 0
@@ -41,12 +41,37 @@ def round_conclusion(state: State) -> ev.Event | None:
         return ev.RoundFinished(state.round) if decided else None
     if state.finished or state.round < round_count(state.definition):
         return None
-    places = format_of(state.definition).place_ranges(len(state.definition.entrants), state.history)
+    places = format_of(state.definition).place_ranges(state.definition, state.history)
     return ev.TournamentFinished(tuple(sorted(places, key=places.__getitem__)))
 
 
-def finished(match: Match, game: GameId, attempt: int, outcome: Outcome) -> ev.GameFinished:
-    return ev.GameFinished(game, attempt, *colours_of(match.pairing, game), outcome)
+def finished(
+    definition: Definition, match: Match, game: GameId, attempt: int, outcome: Outcome
+) -> ev.GameFinished:
+    return ev.GameFinished(game, attempt, *colours_of(definition, match.pairing, game), outcome)
+
+
+def _leader(match: Match) -> int | None:
+    return (
+        None if match.is_level else match.pairing.seeds[match.half_points[0] < match.half_points[1]]
+    )
+
+
+def _test_conclusion(definition: Definition, match: Match) -> ev.Event | None:
+    if match.is_stopped:
+        for number, game in sorted(match.open_games.items()):
+            if game.status is Status.RUNNING:
+                cause = ev.Interruption.TEST_ENDED
+                return ev.GameInterrupted(match.game_id(number), game.attempt, cause)
+        return _decided(match, _leader(match), ev.DecidedBy.SPRT)
+    if not (test := definition.sprt) or not match.trial:
+        return None
+    for step in match.trial.steps():
+        if accepted := test.verdict(test.llr(step.pairs if test.counts_pairs else step.singles)):
+            return ev.SprtStopped(
+                match.round, match.number, accepted, step.taken, step.singles, step.pairs
+            )
+    return None
 
 
 def _walkover(state: State, match: Match) -> ev.MatchDecided | None:
@@ -64,7 +89,7 @@ def _walkover(state: State, match: Match) -> ev.MatchDecided | None:
 
 
 def _decided(match: Match, winner: int | None, by: ev.DecidedBy) -> ev.MatchDecided:
-    loser = next((seed for seed in match.pairing.seeds if seed != winner), None)
+    loser = next((seed for seed in match.pairing.seeds if winner and seed != winner), None)
     return ev.MatchDecided(match.round, match.number, winner, loser, by)
 
 
@@ -75,7 +100,7 @@ def _game_conclusion(
         return None
     game_id = match.game_id(number)
     if game.ruled:
-        return finished(match, game_id, game.attempt, game.ruled)
+        return finished(definition, match, game_id, game.attempt, game.ruled)
     if game.status is Status.WAITING and game.lost_slots >= MAX_LOST_SLOTS:
         return ev.GameHeld(game_id, f"it lost its slot {game.lost_slots} times in a row")
     if game.status is not Status.FAILED:
@@ -85,7 +110,7 @@ def _game_conclusion(
     if definition.after_replays is AfterReplays.HOLD:
         return ev.GameHeld(game_id, f"no result in {game.no_results} attempts: {game.cause}")
     if definition.after_replays is AfterReplays.VOID or len(game.at_fault) == 2:
-        return finished(match, game_id, game.attempt, VOID)
-    white, _ = colours_of(match.pairing, game_id)
+        return finished(definition, match, game_id, game.attempt, VOID)
+    white, _ = colours_of(definition, match.pairing, game_id)
     colour = Colour.WHITE if white in game.at_fault else Colour.BLACK
-    return finished(match, game_id, game.attempt, forfeit_by(colour))
+    return finished(definition, match, game_id, game.attempt, forfeit_by(colour))

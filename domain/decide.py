@@ -7,14 +7,14 @@ from cuplog.domain import commands as cmd
 from cuplog.domain import events as ev
 from cuplog.domain.amendments import build_differences, rule_differences
 from cuplog.domain.conclusions import finished, match_conclusion, round_conclusion
-from cuplog.domain.definition import MAX_ENTRANTS, Definition
 from cuplog.domain.errors import RefusedError
 from cuplog.domain.evolve import evolve
-from cuplog.domain.formats import FORMATS, format_of
-from cuplog.domain.games import GameId
+from cuplog.domain.formats import next_pairings
+from cuplog.domain.games import GameId, Opening
 from cuplog.domain.recording import check_fact
 from cuplog.domain.rulings import check_ruling
 from cuplog.domain.schedule import colours_of, opening_of, side_of
+from cuplog.domain.soundness import check_definition
 from cuplog.domain.state import Match, State, Status
 
 Decision = tuple[ev.Event, ...]
@@ -31,7 +31,7 @@ def advance(state: State | None, command: cmd.Command) -> tuple[Decision, State]
         if state is not None:
             raise RefusedError("the tournament already exists")
         if not command.definition.is_recorded:
-            _check_definition(command.definition)
+            check_definition(command.definition)
         created = ev.TournamentCreated(command.definition)
         return (created,), evolve(None, created)
     if state is None:
@@ -39,7 +39,7 @@ def advance(state: State | None, command: cmd.Command) -> tuple[Decision, State]
     if isinstance(command, cmd.Record):
         check_fact(state, command.fact)
         if isinstance(command.fact, ev.CupAttached):
-            _check_definition(command.fact.definition)
+            check_definition(command.fact.definition)
         return (command.fact,), evolve(state, command.fact)
     if state.definition.is_recorded:
         raise RefusedError("it holds games played elsewhere, so it cannot be played or ruled on")
@@ -75,12 +75,13 @@ def _fact(
     | cmd.ChangeEngine,
 ) -> ev.Event:
     match command:
-        case cmd.StartGame(game, machine):
-            return _start_game(state, game, machine)
+        case cmd.StartGame(game, machine, opening):
+            return _start_game(state, game, machine, opening)
         case cmd.FinishGame(game, attempt, outcome):
             if not outcome.was_played:
                 raise RefusedError(f"game {game} cannot end by {outcome.termination} in play")
-            return finished(_match_running(state, game, attempt), game, attempt, outcome)
+            match = _match_running(state, game, attempt)
+            return finished(state.definition, match, game, attempt, outcome)
         case cmd.ReportNoResult(game, attempt, at_fault, cause):
             seeds = _match_running(state, game, attempt).pairing.seeds
             if not at_fault or not set(at_fault) <= set(seeds):
@@ -92,9 +93,7 @@ def _fact(
         case cmd.StartRound():
             if not state.round_is_due:
                 raise RefusedError("no round is due")
-            field = len(state.definition.entrants)
-            pairings = format_of(state.definition).pairings(field, state.history)
-            return ev.RoundStarted(state.round + 1, pairings)
+            return ev.RoundStarted(state.round + 1, next_pairings(state.definition, state.history))
         case cmd.MakeRuling(ruling):
             _check_reason(ruling.reason)
             check_ruling(state, ruling)
@@ -107,7 +106,7 @@ def _fact(
             assert_never(command)
 
 
-def _start_game(state: State, game: GameId, machine: str) -> ev.GameStarted:
+def _start_game(state: State, game: GameId, machine: str, drawn: Opening | None) -> ev.GameStarted:
     match, before = state.match(game.round, game.match), state.open_game(game)
     if before:
         is_due = before.status is Status.WAITING
@@ -116,13 +115,15 @@ def _start_game(state: State, game: GameId, machine: str) -> ev.GameStarted:
         is_due = bool(match and is_next and not match.verdict and game.number <= match.scheduled)
     if not match or not is_due:
         raise RefusedError(f"game {game} is not due")
-    white, black = colours_of(match.pairing, game)
+    if not (opening := opening_of(state.definition, game) or drawn):
+        raise RefusedError(f"game {game} needs an opening from its book")
+    white, black = colours_of(state.definition, match.pairing, game)
     return ev.GameStarted(
         game=game,
         attempt=before.attempt + 1 if before else 1,
         white=side_of(state.definition, white, game.stage),
         black=side_of(state.definition, black, game.stage),
-        opening=opening_of(state.definition, game),
+        opening=opening,
         machine=machine,
     )
 
@@ -136,7 +137,7 @@ def _match_running(state: State, game: GameId, attempt: int) -> Match:
 
 def _amend_rules(state: State, command: cmd.AmendRules) -> ev.RulesAmended:
     _check_reason(command.reason)
-    _check_definition(command.definition)
+    check_definition(command.definition)
     old, new = state.definition, command.definition
     differences = rule_differences(old, new, state.round)
     if fixed := [difference.text for difference in differences if not difference.amendable]:
@@ -166,20 +167,3 @@ def _change_engine(state: State, command: cmd.ChangeEngine) -> ev.EngineChanged:
 def _check_reason(reason: str) -> None:
     if not reason.strip():
         raise RefusedError("a reason is needed, for the record")
-
-
-def _check_definition(definition: Definition) -> None:
-    if definition.format not in FORMATS:
-        raise RefusedError(f'there is no format "{definition.format}"')
-    if not 2 <= len(definition.entrants) <= MAX_ENTRANTS:
-        raise RefusedError(f"a tournament takes 2 to {MAX_ENTRANTS} engines")
-    if len({entrant.name for entrant in definition.entrants}) < len(definition.entrants):
-        raise RefusedError("two engines have the same name")
-    if not definition.rounds or any(
-        not rules.openings or rules.games != 2 * len(rules.openings) for rules in definition.rounds
-    ):
-        raise RefusedError("every round needs one opening for each pair of games")
-    if definition.tiebreak.games < 0 or definition.tiebreak.games % 2:
-        raise RefusedError("a tiebreak needs an even number of games")
-    if definition.penalties.max_pairs < 1:
-        raise RefusedError("max_pairs must be at least 1")

@@ -9,7 +9,9 @@ from attrs import field, frozen
 
 from cuplog.domain.entrants import Entrant
 from cuplog.domain.games import Opening
+from cuplog.domain.league_table import DEFAULT_CRITERIA, Criterion
 from cuplog.domain.limits import Limits
+from cuplog.domain.sprt import Sprt
 
 MAX_ENTRANTS = 1024
 # The format of games played elsewhere: an open roster, and no schedule.
@@ -42,11 +44,38 @@ class DrawRule:
         return f"{self.score_cp} cp for {self.moves} moves from move {self.from_move}"
 
 
+class TablebaseScope(StrEnum):
+    BOTH = "both"
+    WINS = "wins"
+    DRAWS = "draws"
+
+
+@frozen
+class TablebaseRule:
+    """With `ignore_fifty`, a win counts even if the fifty-move rule would stop it."""
+
+    pieces: int
+    ignore_fifty: bool = False
+    scope: TablebaseScope = TablebaseScope.BOTH
+
+    def __str__(self) -> str:
+        return f"{self.pieces} pieces, {self.scope}{', ignoring fifty moves' * self.ignore_fifty}"
+
+
 @frozen
 class Adjudication:
     resign: ResignRule | None = None
     draw: DrawRule | None = None
     max_moves: int | None = None
+    tablebase: TablebaseRule | None = None
+
+
+class Dialect(StrEnum):
+    """Whose habits the referee has, in the small matters on which managers differ."""
+
+    CUPLOG = "cuplog"
+    FASTCHESS = "fastchess"
+    CUTECHESS = "cutechess"
 
 
 @frozen
@@ -56,17 +85,60 @@ class RefereePolicy:
     version: int
     order: tuple[str, ...]
     book_plies_count: bool
+    dialect: Dialect = Dialect.CUPLOG
 
 
 CURRENT_POLICY = RefereePolicy(1, ("tablebase", "draw", "resign", "move_cap"), True)
 
 
+POLICIES = {
+    Dialect.CUPLOG: CURRENT_POLICY,
+    Dialect.FASTCHESS: RefereePolicy(
+        1, ("tablebase", "resign", "draw", "move_cap"), False, Dialect.FASTCHESS
+    ),
+    Dialect.CUTECHESS: RefereePolicy(1, CURRENT_POLICY.order, True, Dialect.CUTECHESS),
+}
+
+
+@frozen
+class BookRef:
+    """A book too large for the log. With a `seed` its order is random. `start` counts from 1."""
+
+    path: str
+    sha256: str
+    plies: int | None = None
+    seed: int | None = None
+    start: int = 1
+    chess960: bool = False
+
+
 @frozen
 class RoundRules:
-    """Every match of the round has `games` main games, two on each opening."""
+    """Every match of the round has `games` main games, on `openings` or else from `book`."""
 
     games: int
     openings: tuple[Opening, ...]
+    book: BookRef | None = None
+
+
+@frozen
+class League:
+    """The schedule of a round robin, a gauntlet or a match.
+
+    Without the `barrier` there is one round, in which the matches take turns of the round's
+    `games`, `cycles` times. An opening serves `repeat` games; with `own_openings`, of one match
+    only. The first `gauntlet_seeds` run a gauntlet, and meet each other if `seeds_meet`.
+    """
+
+    cycles: int = 1
+    barrier: bool = True
+    criteria: tuple[Criterion, ...] = DEFAULT_CRITERIA
+    gauntlet_seeds: int = 1
+    seeds_meet: bool = False
+    repeat: int = 2
+    own_openings: bool = False
+    swap_colours: bool = True
+    reverse_colours: bool = False
 
 
 @frozen
@@ -93,6 +165,9 @@ class Definition:
     penalties: PenaltyRules = field(factory=PenaltyRules)
     adjudication: Adjudication = field(factory=Adjudication)
     after_replays: AfterReplays = AfterReplays.HOLD
+    league: League = field(factory=League)
+    sprt: Sprt | None = None
+    tablebase_paths: tuple[str, ...] = ()
 
     @property
     def is_recorded(self) -> bool:
@@ -113,3 +188,21 @@ class Definition:
     def round_rules(self, round_number: int) -> RoundRules:
         """The last rules given serve any later rounds."""
         return self.rounds[min(round_number, len(self.rounds)) - 1]
+
+    def match_games(self, round_number: int) -> int:
+        """The main games of each match."""
+        turns = 1 if self.league.barrier else self.league.cycles
+        return turns * self.round_rules(round_number).games
+
+    @property
+    def is_paired(self) -> bool:
+        """Whether games 2k-1 and 2k are one opening with both colours."""
+        is_even = len(self.entrants) == 2 or not any(rules.games % 2 for rules in self.rounds)
+        return is_even and self.league.swap_colours and self.league.repeat % 2 == 0
+
+    @property
+    def is_chess960(self) -> bool:
+        first = self.rounds[0] if self.rounds else RoundRules(0, ())
+        return (
+            first.book.chess960 if first.book else any(each.chess960 for each in first.openings[:1])
+        )

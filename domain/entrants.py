@@ -18,7 +18,11 @@ class Option:
 
 @frozen
 class Program:
-    """How to start an engine. With `restart`, every game gets a new process."""
+    """How to start an engine. With `restart`, every game gets a new process.
+
+    `init` lines are sent before anything else. `white_scores` marks an engine that scores from
+    White's side, not its own.
+    """
 
     command: str
     directory: str
@@ -26,6 +30,9 @@ class Program:
     options: tuple[Option, ...] = ()
     protocol: str = "uci"
     restart: bool = False
+    init: tuple[str, ...] = ()
+    ponder: bool = False
+    white_scores: bool = False
 
 
 @frozen(cache_hash=True)
@@ -59,7 +66,7 @@ class Timeouts:
 
 @frozen
 class Entrant:
-    """Its seed is its position in the roster, from 1."""
+    """Its seed is its position in the roster, from 1. `time_odds` multiplies all its times."""
 
     name: str
     elo: int | None = None
@@ -68,3 +75,4 @@ class Entrant:
     limits: Limits | None = None
     tiebreak_limits: Limits | None = None
     timeouts: Timeouts = field(factory=Timeouts)
+    time_odds: float = 1.0

@@ -9,6 +9,7 @@ from cuplog.domain.definition import Definition
 from cuplog.domain.entrants import Entrant, Fingerprint, Program
 from cuplog.domain.formats.pairing import Pairing
 from cuplog.domain.games import GameId, Opening, Outcome, Result, Side
+from cuplog.domain.sprt import Hypothesis
 
 
 @frozen
@@ -60,6 +61,7 @@ class Interruption(StrEnum):
     RUNNER_LOST = "runner lost"
     MACHINE_PAUSED = "machine paused"
     SLOT_LOST = "slot lost"
+    TEST_ENDED = "test ended"
 
 
 @frozen
@@ -96,10 +98,24 @@ class MatchHeld:
     pairs: int
 
 
+@frozen
+class SprtStopped:
+    """At the `pair`-th pair, with these counts by the first engine's score. Later games that have
+    ended stay in the log, but are no part of the test."""
+
+    round: int
+    match: int
+    accepted: Hypothesis
+    pair: int
+    singles: tuple[int, ...]
+    pairs: tuple[int, ...]
+
+
 class DecidedBy(StrEnum):
     MAIN = "main"
     TIEBREAK = "tiebreak"
     PENALTY = "penalty"
+    SPRT = "sprt"
     BYE = "bye"
     AWARD = "award"
     WITHDRAWAL = "withdrawal"
@@ -226,6 +242,7 @@ Event = (
     | TiebreakStarted
     | PenaltyPairStarted
     | MatchHeld
+    | SprtStopped
     | MatchDecided
     | RoundFinished
     | TournamentFinished

@@ -7,11 +7,14 @@ from attrs import evolve as changed
 
 from cuplog.domain import events as ev
 from cuplog.domain.definition import Definition
+from cuplog.domain.formats import is_league
 from cuplog.domain.formats.pairing import Verdict
 from cuplog.domain.games import VOID, Colour, GameId, Result, Stage, forfeit_by
+from cuplog.domain.league_table import Meeting
 from cuplog.domain.recording import after_fact
 from cuplog.domain.schedule import colours_of
 from cuplog.domain.state import Match, OpenGame, State, Status
+from cuplog.domain.trial import UNPLAYED, Trial
 
 
 def fold(events: Iterable[ev.Event]) -> State:
@@ -58,15 +61,18 @@ def evolve(state: State | None, event: ev.Event) -> State:
             return _next_stage(state, number, Stage.TIEBREAK, started=0, scheduled=games)
         case ev.PenaltyPairStarted(_, number, pair):
             return _next_stage(state, number, Stage.PENALTY, 2 * pair - 2, 2 * pair)
+        case ev.SprtStopped(_, number):
+            return _with_match(state, number, is_stopped=True)
         case ev.MatchHeld(_, number):
             return _with_match(state, number, is_held=True)
         case ev.MatchDecided(_, number, winner, loser):
-            verdict = Verdict(winner, loser)
+            verdict = Verdict(winner, loser, _meeting(state, event))
             return _with_match(state, number, verdict=verdict, open_games={}, is_held=False)
         case ev.RoundStarted(number, pairings):
-            games = state.definition.round_rules(number).games
+            games = state.definition.match_games(number)
             pairs = state.definition.penalties.max_pairs
-            matches = tuple(Match(number, pairing, games, pairs) for pairing in pairings)
+            trial = Trial() if state.definition.sprt else None
+            matches = tuple(Match(number, each, games, pairs, trial=trial) for each in pairings)
             return changed(state, round=number, matches=matches)
         case ev.RoundFinished():
             verdicts = tuple(match.verdict for match in state.matches)
@@ -110,13 +116,30 @@ def _game_finished(state: State, event: ev.GameFinished) -> State:
         higher, lower = lower, higher
     if state.failing and event.outcome.was_played:
         state = changed(state, failing=state.failing - {event.white, event.black})
+    results = list(match.results)
+    results[higher] += event.outcome.result is not Result.VOID
+    score = higher if event.outcome.was_played else UNPLAYED
     return _with_match(
         state,
         match.number,
         open_games={n: game for n, game in match.open_games.items() if n != event.game.number},
         half_points=(match.half_points[0] + higher, match.half_points[1] + lower),
         has_void=match.has_void or event.outcome.result is Result.VOID,
+        results=tuple(results),
+        trial=match.trial and match.trial.with_result(event.game.number, score),
     )
+
+
+def _meeting(state: State, event: ev.MatchDecided) -> Meeting | None:
+    """In a league, the games that a withdrawal leaves unplayed go to the match's winner."""
+    if not is_league(state.definition):
+        return None
+    match = state.matches[event.match - 1]
+    (higher, lower), (losses, draws, wins) = match.pairing.seeds, match.results
+    if event.by is ev.DecidedBy.WITHDRAWAL:
+        left = match.scheduled - match.started + len(match.open_games)
+        wins, losses = (wins + left, losses) if event.winner == higher else (wins, losses + left)
+    return Meeting(higher, lower, wins, draws, losses)
 
 
 def _ruling_made(state: State, ruling: ev.Ruling) -> State:
@@ -125,7 +148,8 @@ def _ruling_made(state: State, ruling: ev.Ruling) -> State:
             return _with_game(state, ruling.game, status=Status.WAITING, no_results=0, lost_slots=0)
         if ruling.kind is ev.RulingKind.VOID:
             return _with_game(state, ruling.game, ruled=VOID)
-        white, _ = colours_of(state.matches[ruling.game.match - 1].pairing, ruling.game)
+        pairing = state.matches[ruling.game.match - 1].pairing
+        white, _ = colours_of(state.definition, pairing, ruling.game)
         colour = Colour.WHITE if ruling.seed == white else Colour.BLACK
         return _with_game(state, ruling.game, ruled=forfeit_by(colour))
     if ruling.match:

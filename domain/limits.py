@@ -69,6 +69,18 @@ class Limits:
     def is_timed(self) -> bool:
         return self.time_control is not None or self.move_time_ms is not None
 
+    def scaled(self, factor: float) -> "Limits":
+        """With every time multiplied. What had a millisecond keeps one."""
+
+        def times(time_ms: int) -> int:
+            return time_ms and max(1, round(time_ms * factor))
+
+        old = self.time_control
+        control = old and TimeControl(times(old.base_ms), times(old.increment_ms), old.moves)
+        return Limits(
+            control, self.move_time_ms and times(self.move_time_ms), self.nodes, self.depth
+        )
+
     def __str__(self) -> str:
         parts = [
             self.time_control and str(self.time_control),

@@ -4,6 +4,8 @@ This is on the hot path. The plain cases are settled with python-chess's attack 
 others by its move generator; the tests hold the two against each other.
 """
 
+from copy import deepcopy
+
 import chess
 from chess import BB_PAWN_ATTACKS, BB_SQUARES
 
@@ -70,6 +72,15 @@ class Position:
         if self._repetitions >= 3:
             return Outcome(Result.DRAW, Termination.REPETITION)
         return None
+
+    def can_claim_draw(self) -> bool:
+        """Whether some move would bring a third repetition, or the fiftieth move."""
+        for move in self.board.legal_moves:
+            after = deepcopy(self)
+            after.push(move.uci())
+            if after._repetitions >= 3 or after.board.halfmove_clock >= 100:
+                return True
+        return False
 
     def _is_plainly_legal(self, move: chess.Move) -> bool:
         """False means only that the move needs a closer look."""

@@ -2,7 +2,7 @@
 
 from attrs import frozen
 
-from cuplog.domain.formats.placement import round_count
+from cuplog.domain.formats.placement import rounds_for
 
 BOOK_PLIES = 16
 
@@ -34,5 +34,5 @@ CUP32 = (
 
 def book_plans(field: int) -> tuple[BookPlan, ...]:
     """A smaller field takes the last rounds; a larger one starts with more like the first."""
-    rounds = round_count(field)
+    rounds = rounds_for(field)
     return (BookPlan(None, CUP32[0].lines),) * (rounds - len(CUP32)) + CUP32[-rounds:]

@@ -9,7 +9,7 @@ Column = tuple[int | None, ...]
 
 @frozen
 class Fault:
-    """The turn that brought no playable move. `text` is the move given, or how the engine died."""
+    """The turn that brought no playable move. `text` is the move, the claim or the death."""
 
     termination: Termination
     elapsed_ms: int
@@ -30,6 +30,8 @@ class GameRecord:
     """The moves after the opening, with one value a move in each column.
 
     A column that would hold no value is empty. Scores are the mover's, and `mate` counts moves.
+    `remarks` are further notes for each move's comment. `wdl` is the tablebase's value, for the
+    side to move, that ended the game.
     """
 
     moves: tuple[str, ...] = ()
@@ -42,6 +44,8 @@ class GameRecord:
     nodes: Column = ()
     fault: Fault | None = None
     transcripts: tuple[Transcript, ...] = ()
+    remarks: tuple[str, ...] = ()
+    wdl: int | None = None
 
 
 def value_at(column: Column, ply: int) -> int | None:

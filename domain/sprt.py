@@ -39,6 +39,11 @@ class Sprt:
     alpha: float = 0.05
     beta: float = 0.05
     model: SprtModel = SprtModel.NORMALIZED
+    by_games: bool = False
+
+    @property
+    def counts_pairs(self) -> bool:
+        return not self.by_games and self.model is not SprtModel.BAYESIAN
 
     def flaw(self) -> str | None:
         if not -MAX_ELO <= self.elo0 < self.elo1 <= MAX_ELO:

@@ -2,12 +2,15 @@
 
 from collections.abc import Iterator, Mapping
 from enum import StrEnum
+from heapq import merge
+from itertools import chain
 
 from attrs import field, frozen
 
 from cuplog.domain.definition import Definition
 from cuplog.domain.formats.pairing import Pairing, Verdict
 from cuplog.domain.games import GameId, Outcome, Stage
+from cuplog.domain.trial import Trial
 
 
 class Status(StrEnum):
@@ -50,6 +53,10 @@ class Match:
     is_held: bool = False
     awarded_to: int | None = None
     verdict: Verdict | None = None
+    # For leagues: the higher seed's losses, draws and wins.
+    results: tuple[int, ...] = (0, 0, 0)
+    trial: Trial | None = None
+    is_stopped: bool = False
 
     @property
     def number(self) -> int:
@@ -65,7 +72,7 @@ class Match:
         return GameId(self.round, self.number, self.stage, number)
 
     def games_due(self) -> Iterator[GameId]:
-        if self.verdict:
+        if self.verdict or self.is_stopped:
             return
         for number, game in sorted(self.open_games.items()):
             if game.status is Status.WAITING:
@@ -106,9 +113,11 @@ class State:
 
     def games_due(self) -> Iterator[GameId]:
         """The games that may start now, in the order in which they should."""
-        for match in self.matches:
-            if not match.verdict:
-                yield from match.games_due()
+        queues = (match.games_due() for match in self.matches if not match.verdict)
+        if self.definition.league.barrier:
+            return chain.from_iterable(queues)
+        turn = self.definition.rounds[0].games
+        return merge(*queues, key=lambda game: (game.number - 1) // turn)
 
     def games_with(self, status: Status) -> list[tuple[GameId, OpenGame]]:
         return [

@@ -29,6 +29,7 @@ TYPES: dict[str, type[ev.Event]] = {
     "TiebreakStarted/1": ev.TiebreakStarted,
     "PenaltyPairStarted/1": ev.PenaltyPairStarted,
     "MatchHeld/1": ev.MatchHeld,
+    "SprtStopped/1": ev.SprtStopped,
     "MatchDecided/1": ev.MatchDecided,
     "RoundFinished/1": ev.RoundFinished,
     "TournamentFinished/1": ev.TournamentFinished,

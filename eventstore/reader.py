@@ -3,7 +3,7 @@
 from collections.abc import Container, Iterator, Sequence
 from hashlib import sha256
 from pathlib import Path
-from typing import Self
+from typing import NamedTuple, Self
 
 from eventsourcing.persistence import StoredEvent
 
@@ -15,6 +15,11 @@ from cuplog.eventstore.database import DATABASE_ERRORS, EVENTS, RECORDS, Databas
 from cuplog.eventstore.errors import DamagedLogError, NewerLogError, WriteFailedError
 
 _PAGE = 2000
+
+
+class Mark(NamedTuple):
+    number: int
+    hash: str
 
 
 class LogReader:
@@ -36,10 +41,16 @@ class LogReader:
         self._database.close()
 
     def entries(
-        self, at: int | None = None, only: Container[type[Event]] | None = None
+        self,
+        at: int | None = None,
+        only: Container[type[Event]] | None = None,
+        after: Mark | None = None,
     ) -> Iterator[Entry]:
-        """Yield the events up to number `at`. Those not in `only` are checked but not decoded."""
-        self.count, self.head = 0, chain.GENESIS
+        """Yield the events up to number `at`. Those not in `only` are checked but not decoded.
+
+        With `after`, the events up to that one are taken on trust.
+        """
+        self.count, self.head = after or (0, chain.GENESIS)
         # Looked at first, because a running writer may add events and records meanwhile.
         last_record = self._last_number(RECORDS) if at is None else 0
         last_event = self._last_number(EVENTS) if at is None else at
@@ -65,6 +76,10 @@ class LogReader:
             raise BadInputError(f"{self.path}: there is no event {at}; it has events 1 to {last}")
         if self.count < max(1, last_record, last_event):
             raise DamagedLogError(self.path, self.count + 1, "it is missing")
+
+    def has(self, mark: Mark) -> bool:
+        rows = self._select(EVENTS, after=mark.number - 1, last=mark.number, limit=1)
+        return bool(rows) and rows[0].state.startswith(chain.seal(mark.hash, b"")[:-1])
 
     def record(self, entry: Entry) -> GameRecord | None:
         """The moves and transcripts that are bound to this event, if any."""

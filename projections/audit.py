@@ -1,20 +1,24 @@
 """Check that a log holds exactly what the rules make of its facts."""
 
-from collections import deque
+from collections import OrderedDict, deque
 from collections.abc import Callable
 
 import attrs
 
 from cuplog.domain import commands as cmd
 from cuplog.domain import events as ev
+from cuplog.domain.adjudicators import Probe
 from cuplog.domain.decide import advance
 from cuplog.domain.definition import CURRENT_POLICY
 from cuplog.domain.errors import RefusedError
-from cuplog.domain.games import GameId
+from cuplog.domain.games import GameId, Opening
 from cuplog.domain.records import GameRecord
+from cuplog.domain.schedule import opening_number
 from cuplog.domain.state import State
 from cuplog.projections.incidents import Incident, incident
 from cuplog.projections.rejudge import check_recorded, rejudge
+
+_LINES_REMEMBERED = 10_000
 
 
 @attrs.frozen
@@ -28,7 +32,11 @@ class Finding:
 class Auditor:
     """Feed it every entry in order, and stop at the first finding."""
 
-    def __init__(self, record_of: Callable[[ev.Entry], GameRecord | None]) -> None:
+    def __init__(
+        self, record_of: Callable[[ev.Entry], GameRecord | None], probe: Probe | None = None
+    ) -> None:
+        self._probe = probe
+        self._drawn: OrderedDict[tuple[int, int], Opening] = OrderedDict()
         self.games = 0
         self.plies = 0
         self.incidents: list[Incident] = []
@@ -73,6 +81,7 @@ class Auditor:
         event, record = entry.event, self._record_of(entry)
         if isinstance(event, ev.GameStarted):
             self._starts[event.game] = event
+            self._check_drawn_opening(event)
         elif isinstance(event, ev.GameRecorded):
             check_recorded(event, record or GameRecord())
             self.games += 1
@@ -84,7 +93,7 @@ class Auditor:
             if record is None:
                 raise ValueError(f"game {event.game} has no moves")
             try:
-                outcome = rejudge(self._state.definition, start, record)
+                outcome = rejudge(self._state.definition, start, record, self._probe)
             except ValueError as error:
                 raise ValueError(f"game {event.game}: {error}") from error
             if outcome != event.outcome:
@@ -95,11 +104,21 @@ class Auditor:
             self.games += 1
             self.plies += len(record.moves)
 
+    def _check_drawn_opening(self, start: ev.GameStarted) -> None:
+        """Without the book, this much can be checked: one line of it is always the same line."""
+        if not self._state or not self._state.definition.round_rules(start.game.round).book:
+            return
+        line = start.game.round, opening_number(self._state.definition, start.game)
+        if self._drawn.setdefault(line, start.opening) != start.opening:
+            raise ValueError(f"game {start.game} has another opening than the rest of its pair")
+        if len(self._drawn) > _LINES_REMEMBERED:
+            self._drawn.popitem(last=False)
+
 
 def _command_behind(event: ev.Event) -> cmd.Command:
     match event:
-        case ev.GameStarted(game=game, machine=machine):
-            return cmd.StartGame(game, machine)
+        case ev.GameStarted(game=game, machine=machine, opening=opening):
+            return cmd.StartGame(game, machine, opening)
         case ev.GameFinished(game=game, attempt=attempt, outcome=outcome):
             return cmd.FinishGame(game, attempt, outcome)
         case ev.GameEndedWithoutResult(game, attempt, at_fault, cause):

@@ -6,8 +6,10 @@ from attrs import define, field
 
 from cuplog.domain import events as ev
 from cuplog.domain.definition import Definition
+from cuplog.domain.formats import is_league
 from cuplog.domain.formats.pairing import History, Pairing, Verdict
 from cuplog.domain.games import GameId, Result, Stage
+from cuplog.domain.league_table import Meeting
 from cuplog.projections.elo import Tally
 
 # A reader may skip all other events.
@@ -21,6 +23,7 @@ EVENT_TYPES: frozenset[type[ev.Event]] = frozenset(
         ev.TiebreakStarted,
         ev.PenaltyPairStarted,
         ev.MatchHeld,
+        ev.SprtStopped,
         ev.MatchDecided,
         ev.RulingMade,
         ev.TournamentFinished,
@@ -83,18 +86,24 @@ class MatchScore:
     pairs_ran_out: bool = False
 
     @property
+    def standing(self) -> Verdict:
+        (higher, lower), score = self.pairing.seeds, self.stages[Stage.MAIN]
+        return Verdict(None, None, Meeting(higher, lower, score.wins, score.draws, score.losses))
+
+    @property
     def is_held(self) -> bool:
         return not self.verdict and (self.pairs_ran_out or bool(self.held_games))
 
 
+@define
 class Bracket:
     """A running fold. `apply` raises LookupError on an event that does not fit those before."""
 
-    def __init__(self, definition: Definition) -> None:
-        self.definition = definition
-        self.rounds: list[list[MatchScore]] = []
-        self.withdrawn: set[int] = set()
-        self.finished = False
+    definition: Definition
+    rounds: list[list[MatchScore]] = field(factory=list)
+    withdrawn: set[int] = field(factory=set)
+    finished: bool = False
+    stop: ev.SprtStopped | None = None
 
     @classmethod
     def of(cls, events: Iterable[ev.Event]) -> "Bracket":
@@ -116,6 +125,11 @@ class Bracket:
     def history(self) -> History:
         return [[match.verdict for match in matches] for matches in self.rounds]
 
+    @property
+    def scores(self) -> History:
+        """Like `history`, for a league: with the score of every match, open or not."""
+        return [[match.standing for match in matches] for matches in self.rounds]
+
     def match(self, round_number: int, number: int) -> MatchScore:
         return self.rounds[round_number - 1][number - 1]
 
@@ -125,7 +139,7 @@ class Bracket:
                 self._count(event)
             case ev.RoundStarted(number, pairings):
                 self.rounds.append([MatchScore(number, pairing) for pairing in pairings])
-                games = self.definition.round_rules(number).games
+                games = self.definition.match_games(number)
                 for match in self.rounds[-1]:
                     if len(match.pairing.seeds) == 2:
                         match.stages[Stage.MAIN] = StageScore(games)
@@ -138,6 +152,13 @@ class Bracket:
             case ev.MatchDecided(round_number, number, winner, loser, by):
                 match = self.match(round_number, number)
                 match.verdict, match.decided_by = Verdict(winner, loser), by
+                if by is ev.DecidedBy.WITHDRAWAL and is_league(self.definition):
+                    score, is_first = match.stages[Stage.MAIN], winner == match.pairing.seeds[0]
+                    left = score.games_left
+                    score.wins += left * is_first
+                    score.losses += left * (not is_first)
+            case ev.SprtStopped():
+                self.stop = event
             case ev.MatchHeld(round_number, number):
                 self.match(round_number, number).pairs_ran_out = True
             case ev.GameHeld(game):
@@ -159,4 +180,5 @@ class Bracket:
             score.voids += 1
         else:
             half_points = result.half_points[event.white > event.black]
-            score.count(half_points, (game.number + 1) // 2, event.outcome.was_played)
+            pair = (game.number + 1) // 2 if self.definition.is_paired else None
+            score.count(half_points, pair, event.outcome.was_played)

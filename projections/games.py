@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from datetime import datetime
 
-from attrs import frozen
+from attrs import define, field, frozen
 
 from cuplog.domain import events as ev
 from cuplog.domain.definition import Definition
@@ -33,19 +33,19 @@ class GameList:
     games: list[Game]
 
 
+@define
 class GameJoiner:
     """A running fold that remembers only the games in play."""
 
-    def __init__(self) -> None:
-        self._starts: dict[GameId, tuple[ev.GameStarted, datetime]] = {}
+    _starts: dict[str, tuple[ev.GameStarted, datetime]] = field(factory=dict)
 
     def apply(self, entry: ev.Entry) -> Game | None:
         """Return the game that this entry finishes."""
         event = entry.event
         if isinstance(event, ev.GameStarted):
-            self._starts[event.game] = (event, entry.time)
+            self._starts[str(event.game)] = (event, entry.time)
         elif isinstance(event, ev.GameFinished):
-            return Game(*self._starts.pop(event.game), entry, event.outcome)
+            return Game(*self._starts.pop(str(event.game)), entry, event.outcome)
         return None
 
 
@@ -74,6 +74,10 @@ _REASONS = {
     Termination.RESIGN_RULE: "{winner} wins by adjudication",
     Termination.DRAW_RULE: "Draw by adjudication",
     Termination.MOVE_CAP: "Draw by adjudication: maximal game length",
+    Termination.TABLEBASE: "{winner} wins by adjudication: SyzygyTB",
+    Termination.RESIGNATION: "{loser} resigns",
+    Termination.DRAW_CLAIM: "Draw by a valid claim",
+    Termination.FALSE_CLAIM: "{loser} makes an invalid result claim",
     Termination.TIME_FORFEIT: "{loser} loses on time",
     Termination.ILLEGAL_MOVE: "{loser} makes an illegal move",
     Termination.CRASH: "{loser} disconnects",
@@ -82,11 +86,16 @@ _REASONS = {
     Termination.VOID: "Void game",
     Termination.UNKNOWN: "Played elsewhere",
 }
+_DRAWN_REASONS = {
+    Termination.TIME_FORFEIT: "Draw by timeout vs insufficient material",
+    Termination.ILLEGAL_MOVE: "Draw by illegal move vs a bare king",
+    Termination.TABLEBASE: "Draw by adjudication: SyzygyTB",
+}
 
 
 def reason_for(outcome: Outcome) -> str:
     white, black = outcome.result.half_points
-    if outcome.termination is Termination.TIME_FORFEIT and white == black:
-        return "Draw by timeout vs insufficient material"
+    if outcome.termination in _DRAWN_REASONS and white == black:
+        return _DRAWN_REASONS[outcome.termination]
     winner, loser = (Colour.WHITE, Colour.BLACK) if white > black else (Colour.BLACK, Colour.WHITE)
     return _REASONS[outcome.termination].format(winner=winner.title(), loser=loser.title())

@@ -8,7 +8,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from functools import cache
 from itertools import combinations, permutations
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from attrs import define, field
 
@@ -22,12 +22,16 @@ _MAX_ALIKE = 7
 
 
 class Candidate(NamedTuple):
-    """`opening` is its number in the round's book, or 0. `lead` is the higher seed's, -1 to 1."""
+    """`opening` is its number in the round's book, or 0. `lead` is the higher seed's, -1 to 1.
+
+    `start` sorts the games by when they began, as far as that is known.
+    """
 
     game: RecordedGame
     white: int
     opening: int
     lead: int
+    start: list[Any]
 
 
 @define
@@ -40,7 +44,8 @@ class Layout:
 
     @property
     def cost(self) -> int:
-        return len(self.flaws) + len(self.extra)
+        ends_level = self.is_whole(self.parts[-1]) and not self.lead(self.parts[-1])
+        return len(self.flaws) + len(self.extra) + ends_level
 
     def lead(self, part: tuple[Stage, int]) -> int:
         return sum(game.lead for slot, game in self.games.items() if game and part_of(slot) == part)
@@ -77,7 +82,7 @@ def lay(
             partner = GameId(slot.round, slot.match, slot.stage, slot.number + 1)
             second = best.games.get(partner) if slot.number % 2 else None
             is_sound = slot not in best.flaws and partner not in best.flaws
-            if first and second and is_sound and games.index(second) < games.index(first):
+            if first and second and is_sound and second.start < first.start:
                 best.games[slot], best.games[partner] = second, first
                 best.flaws |= dict.fromkeys((slot, partner), "colour")
     return best
@@ -104,10 +109,10 @@ def _fill(
     ordered: bool,
 ) -> Layout:
     def cell_of(slot: GameId) -> tuple[int, int]:
-        return opening_number(cup, slot), colours_of(pairing, slot)[0]
+        return opening_number(cup, slot), colours_of(cup, pairing, slot)[0]
 
     def clock_of(slot: GameId) -> str:
-        limits = limits_of(cup, colours_of(pairing, slot)[0], slot.stage)
+        limits = limits_of(cup, colours_of(cup, pairing, slot)[0], slot.stage)
         return str(limits.time_control) if limits and limits.time_control else ""
 
     # Slots are alike if nothing but the score can tell which of them a game belongs in.

@@ -10,7 +10,7 @@ from attrs import frozen
 
 from cuplog.domain import events as ev
 from cuplog.domain.definition import Definition
-from cuplog.domain.formats import format_of, round_count
+from cuplog.domain.formats import next_pairings, round_count
 from cuplog.domain.formats.pairing import Pairing, Verdict
 from cuplog.domain.games import GameId, Opening, Outcome, Stage, Termination
 from cuplog.domain.position import Position
@@ -59,8 +59,9 @@ class Overlay:
         self._starts = {o: _starts(o) for rules in cup.rounds for o in rules.openings}
         order = next(filter(self._is_an_order, _ORDERS), None)
         self.is_ordered = order is not None
-        for meeting in self._meetings.values() if order else ():
-            meeting.sort(key=order or str)
+        self._start: _Key = order or _ORDERS[-1]
+        for meeting in self._meetings.values():
+            meeting.sort(key=self._start)
         if all(self._lay_round(number) for number in range(1, round_count(cup) + 1)):
             self.bracket.finished = True
             for game in (game for meeting in self._meetings.values() for game in meeting):
@@ -105,7 +106,7 @@ class Overlay:
 
     def _lay_round(self, number: int) -> bool:
         """Return whether all its matches are decided."""
-        pairings = format_of(self._cup).pairings(len(self._cup.entrants), self.bracket.history)
+        pairings = next_pairings(self._cup, self.bracket.history)
         self.bracket.apply(ev.RoundStarted(number, pairings))
         winners = [self._lay_match(number, pairing) for pairing in pairings]
         for at, pairing in enumerate(pairings):
@@ -131,7 +132,9 @@ class Overlay:
         for game in self._meetings.pop(pairing.seeds, []):
             white, (points, against) = self._seed(game.white), game.result.half_points
             lead = (points - against) // 2 * (1 if white == pairing.seeds[0] else -1)
-            candidates.append(Candidate(game, white, self._opening(game, number), lead))
+            candidates.append(
+                Candidate(game, white, self._opening(game, number), lead, self._start(game))
+            )
         layout = lay(self._cup, number, pairing, candidates, self.is_ordered)
         self._enter(pairing, layout)
         last = layout.parts[-1]
@@ -152,7 +155,7 @@ class Overlay:
                 )
             elif slot.stage is Stage.PENALTY and slot.number % 2:
                 self.bracket.apply(ev.PenaltyPairStarted(slot.round, slot.match, part_of(slot)[1]))
-            white, black = map(self._cup.name_of, colours_of(pairing, slot))
+            white, black = map(self._cup.name_of, colours_of(self._cup, pairing, slot))
             line = f"opening {opening_number(self._cup, slot)} of round {slot.round}"
             if flaw := layout.flaws.get(slot):
                 texts = {
@@ -183,7 +186,7 @@ class Overlay:
                 for p, w in zip(pairings, guess, strict=True)
             ]
             history = [*self.bracket.history[:-1], verdicts]
-            following = format_of(self._cup).pairings(len(self._cup.entrants), history)
+            following = next_pairings(self._cup, history)
             explained.append(sum(pairing.seeds in self._meetings for pairing in following))
         return (
             None

@@ -2,21 +2,22 @@
 
 from datetime import datetime
 
+from attrs import define, field
+
 from cuplog.domain import events as ev
 from cuplog.domain.definition import Definition
-from cuplog.domain.formats import format_of, round_count
+from cuplog.domain.formats import next_pairings, round_count
 from cuplog.domain.formats.pairing import Pairing, Verdict
-from cuplog.domain.games import GameId, Stage
+from cuplog.domain.games import Stage
 from cuplog.projections.bracket import Bracket
 
 
 def matches_by_round(definition: Definition) -> list[int]:
     """How many matches each round has, byes aside. No result changes that."""
-    format, field = format_of(definition), len(definition.entrants)
     history: list[list[Verdict]] = []
     counts = []
     for _ in range(round_count(definition)):
-        pairings = format.pairings(field, history)
+        pairings = next_pairings(definition, history)
         counts.append(sum(len(pairing.seeds) == 2 for pairing in pairings))
         history.append([_higher_seed_wins(pairing) for pairing in pairings])
     return counts
@@ -27,27 +28,31 @@ def _higher_seed_wins(pairing: Pairing) -> Verdict:
     return Verdict(winner, loser)
 
 
+@define
 class Progress:
     """A running fold over all entries, the first of which creates the tournament."""
 
-    def __init__(self, definition: Definition) -> None:
-        self.bracket = Bracket(definition)
-        self.running: dict[GameId, datetime] = {}
-        self.games_done = 0
-        self._matches = matches_by_round(definition)
-        self._timed_games = 0
-        self._seconds = 0.0
+    bracket: Bracket
+    _matches: list[int]
+    running: dict[str, datetime] = field(factory=dict)
+    games_done: int = 0
+    _timed_games: int = 0
+    _seconds: float = 0.0
+
+    @classmethod
+    def of(cls, definition: Definition) -> "Progress":
+        return cls(Bracket(definition), matches_by_round(definition))
 
     def apply(self, entry: ev.Entry) -> None:
         event = entry.event
         self.bracket.apply(event)
         if isinstance(event, ev.GameStarted):
-            self.running[event.game] = entry.time
+            self.running[str(event.game)] = entry.time
         elif isinstance(event, ev.GameInterrupted | ev.GameEndedWithoutResult):
-            self.running.pop(event.game, None)
+            self.running.pop(str(event.game), None)
         elif isinstance(event, ev.GameFinished):
             self.games_done += 1
-            started = self.running.pop(event.game, None)
+            started = self.running.pop(str(event.game), None)
             if started and event.game.stage is Stage.MAIN:
                 self._timed_games += 1
                 self._seconds += max(0.0, (entry.time - started).total_seconds())
@@ -59,7 +64,7 @@ class Progress:
         open_matches = [match for match in (rounds[-1] if rounds else []) if not match.verdict]
         in_play = sum(score.games_left for match in open_matches for score in match.stages.values())
         return in_play + sum(
-            matches * definition.round_rules(number).games
+            matches * definition.match_games(number)
             for number, matches in enumerate(self._matches, 1)
             if number > len(rounds)
         )

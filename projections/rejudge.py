@@ -1,5 +1,8 @@
 """Put a recorded game before the referee again."""
 
+import chess
+
+from cuplog.domain.adjudicators import Probe
 from cuplog.domain.definition import Definition
 from cuplog.domain.events import GameRecorded, GameStarted
 from cuplog.domain.games import Outcome, Termination
@@ -8,9 +11,20 @@ from cuplog.domain.records import Fault, GameRecord, value_at
 from cuplog.domain.referee import Referee
 
 
-def rejudge(definition: Definition, start: GameStarted, record: GameRecord) -> Outcome:
-    """Return the outcome that the record leads to. Raises ValueError if it leads to none."""
-    referee = Referee(start, definition.adjudication, definition.referee)
+def rejudge(
+    definition: Definition, start: GameStarted, record: GameRecord, probe: Probe | None = None
+) -> Outcome:
+    """Return the outcome that the record leads to. Raises ValueError if it leads to none.
+
+    Where `probe` has no table, the recorded value is taken on trust.
+    """
+
+    def final_value(board: chess.Board) -> int | None:
+        if len(referee.moves) < len(record.moves) or record.wdl is None:
+            return None
+        return record.wdl if not probe or (wdl := probe(board)) is None else wdl
+
+    referee: Referee = Referee(start, definition.adjudication, definition.referee, final_value)
     if len(record.time_ms) != len(record.moves):
         raise ValueError("its moves and their times do not match up")
     outcome = None
@@ -20,9 +34,8 @@ def rejudge(definition: Definition, start: GameStarted, record: GameRecord) -> O
         if elapsed_ms is None or elapsed_ms < 0:
             raise ValueError(f"ply {ply + 1} has no possible time")
         clock = referee.clocks[referee.board.turn]
-        outcome = referee.play(
-            move, elapsed_ms, value_at(record.score_cp, ply), value_at(record.mate, ply)
-        )
+        thought = (value_at(each, ply) for each in (record.score_cp, record.mate, record.depth))
+        outcome = referee.play(move, elapsed_ms, *thought)
         if len(referee.moves) == ply:
             raise ValueError(f"ply {ply + 1} ({move:.10}) could not be made: {outcome}")
         if clock.left_ms != value_at(record.clock_ms, ply):
@@ -40,6 +53,8 @@ def _judge_fault(referee: Referee, fault: Fault) -> Outcome | None:
     match fault.termination:
         case Termination.CRASH:
             return referee.crash()
+        case Termination.RESIGNATION | Termination.DRAW_CLAIM | Termination.FALSE_CLAIM:
+            return referee.claim(fault.text)
         case Termination.STALL:
             return referee.silence()
         case Termination.TIME_FORFEIT:

@@ -5,7 +5,6 @@ from attrs import define, field, frozen
 from cuplog.domain.formats import format_of
 from cuplog.domain.formats.pairing import PlaceRange
 from cuplog.domain.games import Stage
-from cuplog.domain.league_table import DEFAULT_CRITERIA, LeagueTable, Meeting, shared_places
 from cuplog.domain.sprt import expected_score
 from cuplog.projections.bracket import Bracket
 from cuplog.projections.elo import Tally, elo_of, estimate
@@ -22,11 +21,15 @@ class Performance:
 
 @define
 class Standing:
-    """`against` holds the games that were really played, by the opponent's seed."""
+    """`against` holds the games that were really played, by the opponent's seed.
+
+    `rank` differs from `place_range` in an open league, where it is the present position.
+    """
 
     seed: int
     name: str
     place_range: PlaceRange
+    rank: PlaceRange
     withdrawn: bool
     is_final: bool
     wins: int = 0
@@ -51,9 +54,14 @@ class Standing:
 
 def standings(bracket: Bracket) -> list[Standing]:
     """Best first; engines that share a range of places stand in seed order."""
-    definition, ranges = bracket.definition, _place_ranges(bracket)
+    definition, format = bracket.definition, format_of(bracket.definition)
+    ranks = format.place_ranges(definition, bracket.scores if format.is_league else bracket.history)
+    is_open = format.is_league and not bracket.finished
+    ranges = dict.fromkeys(ranks, (1, len(ranks))) if is_open else ranks
     table = {
-        seed: Standing(seed, each.name, ranges[seed], seed in bracket.withdrawn, bracket.finished)
+        seed: Standing(
+            seed, each.name, ranges[seed], ranks[seed], seed in bracket.withdrawn, bracket.finished
+        )
         for seed, each in enumerate(definition.entrants, 1)
     }
     for match in bracket.matches:
@@ -67,21 +75,7 @@ def standings(bracket: Bracket) -> list[Standing]:
                 row.draws += score.draws
                 row.losses += losses
                 row.against[other.seed] = row.against.get(other.seed, Tally()) + tally
-    return sorted(table.values(), key=lambda row: (sum(row.place_range), row.seed))
-
-
-def _place_ranges(bracket: Bracket) -> dict[int, PlaceRange]:
-    definition = bracket.definition
-    if not definition.is_recorded:
-        return format_of(definition).place_ranges(len(definition.entrants), bracket.history)
-    table = LeagueTable(
-        Meeting(
-            match.pairing.seeds[0], match.pairing.seeds[1], score.wins, score.draws, score.losses
-        )
-        for match in bracket.matches
-        for score in match.stages.values()
-    )
-    return shared_places(table.ranked(definition.seeds, DEFAULT_CRITERIA))
+    return sorted(table.values(), key=lambda row: (sum(row.rank), row.seed))
 
 
 def has_ratings(bracket: Bracket) -> bool:

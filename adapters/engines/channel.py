@@ -7,6 +7,7 @@ from contextlib import suppress
 from time import perf_counter
 from typing import IO
 
+from cuplog.adapters.engines.pump import Pump
 from cuplog.adapters.engines.system import system
 from cuplog.domain.entrants import Program
 
@@ -53,6 +54,7 @@ class Channel:
                 path = error.filename or program.command
                 raise EngineError(f"cannot start {path}: {error.strerror}") from error
             _live.add(self)
+        self.source = Pump(self.child) if program.ponder else self.child
         self._unread = b""
         self._dialogue: deque[bytes | str] = deque(maxlen=2 * _TAIL_LINES)
         self._stderr = b""
@@ -75,7 +77,7 @@ class Channel:
     def receive(self, deadline: float) -> bytes:
         """Return the next output, which need not be whole lines."""
         while (left_s := deadline - perf_counter()) > 0:
-            data = self.child.read(left_s if left_s < _LOOK_UP_EVERY_S else _LOOK_UP_EVERY_S)
+            data = self.source.read(left_s if left_s < _LOOK_UP_EVERY_S else _LOOK_UP_EVERY_S)
             if data:
                 self._dialogue.append(data)
                 return data
@@ -86,20 +88,22 @@ class Channel:
             raise EngineDiedError(self._cause_of_death())
         raise EngineSilentError("it did not answer in time")
 
-    def lines_until(self, word: bytes, deadline: float, keep: tuple[bytes, ...] = ()) -> list[str]:
+    def whole_lines(self, deadline: float) -> list[str]:
+        """The lines that the next output completes, stripped; perhaps none."""
+        unread = self._unread[-_MAX_LINE_BYTES:] + self.receive(deadline)
+        *lines, self._unread = unread.split(b"\n")
+        return [_text(line[:4096]).strip().removeprefix("\ufeff") for line in lines]
+
+    def lines_until(self, word: str, deadline: float, keep: tuple[str, ...] = ()) -> list[str]:
         """Read up to the line that is `word`, and return those before it that start with `keep`."""
         kept: deque[str] = deque(maxlen=10_000)
         while True:
-            *lines, self._unread = (self._unread[-_MAX_LINE_BYTES:] + self.receive(deadline)).split(
-                b"\n"
-            )
-            for line in lines:
-                line = line.strip().removeprefix(b"\xef\xbb\xbf")
+            for line in self.whole_lines(deadline):
                 if line == word:
                     self._unread = b""
                     return list(kept)
                 if line.startswith(keep):
-                    kept.append(_text(line[:4096]))
+                    kept.append(line)
 
     def dialogue(self) -> str:
         """The last lines, marked `>` to the engine and `<` from it."""
@@ -128,6 +132,8 @@ class Channel:
         self.child.kill_tree()
         with suppress(subprocess.TimeoutExpired):
             self.child.process.wait(10)
+        if isinstance(self.source, Pump):
+            self.source.stop()
         self.child.close_pipes()
         _live.discard(self)
 

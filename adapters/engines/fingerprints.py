@@ -33,6 +33,12 @@ def fingerprint(
         args.append(name + equals + _contents(program, name or flag, value))
         flag = arg if arg.startswith("-") and not equals else ""
     options = sorted((name, _contents(program, name, value)) for name, value in settings)
+    habits = {
+        "init": "\n".join(program.init),
+        "ponder": program.ponder,
+        "white_scores": program.white_scores,
+    }
+    options += [(f"({name})", str(value)) for name, value in habits.items() if value]
     return Fingerprint(program_sha256(program), reported_id, tuple(args), tuple(options))
 
 

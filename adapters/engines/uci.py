@@ -1,64 +1,54 @@
 """The UCI driver."""
 
 import re
+from contextlib import suppress
 from time import perf_counter
 
-from cuplog.adapters.engines.channel import (
-    Channel,
-    EngineDiedError,
-    EngineError,
-    EngineSilentError,
-)
-from cuplog.adapters.engines.fingerprints import fingerprint
-from cuplog.adapters.engines.options import parse_declaration, settle_options
+from cuplog.adapters.engines.channel import EngineError
+from cuplog.adapters.engines.driver import Driver
+from cuplog.adapters.engines.options import parse_declaration
 from cuplog.adapters.engines.uci_info import NO_THOUGHT, Thought, last_thought
+from cuplog.domain.definition import Dialect
 from cuplog.domain.entrants import Program
-from cuplog.domain.games import Opening
-from cuplog.domain.limits import Limits, seconds_text
+from cuplog.domain.games import Opening, Outcome
+from cuplog.domain.limits import Limits
 from cuplog.domain.referee import Referee
 
 _BESTMOVE = re.compile(rb"^[ \t\r]*bestmove(?:[ \t]+(\S{1,32})[^\n]*|[ \t\r]*)\n", re.MULTILINE)
+_PONDER = re.compile(rb"bestmove\s+\S+\s+ponder\s+(\w{4,5})\b")
 _MAX_OUTPUT_BYTES = 65536
+_STOP_WITHIN_S = 5.0
 
 
-class UciEngine:
-    """`lacking` holds the shared options that the engine does not have."""
-
+class UciEngine(Driver):
     def __init__(self, program: Program) -> None:
-        self.program = program
-        self.channel = Channel(program)
-        self.lacking: list[str] = []
+        super().__init__(program)
         self._position = ""
         self._plies_told = 0
         self._separator = ""
         self._limits = Limits()
         self._fixed_limits = ""
+        self._pondering_on: str | None = None
 
     def introduce(self, timeout_ms: int) -> None:
-        """Learn the engine's id and options, and set those that the program asks for."""
-        lines = self._ask("uci\n", "uciok", timeout_ms, keep=(b"id ", b"option "))
-        declared = list(filter(None, map(parse_declaration, lines)))
-        settings, self.lacking = settle_options(self.program.options, declared)
-        self._values = {option.name.casefold(): option.default for option in declared}
-        self._values |= {option.name.casefold(): value for option, value in settings}
-        names = [line.split(None, 2)[-1] for line in lines if line.split()[:2] == ["id", "name"]]
-        self.fingerprint = fingerprint(
-            self.program,
-            names[-1][:200] if names else "",
-            [(option.name, value) for option, value in settings],
-        )
-        for option, value in settings:
-            ending = "" if option.type == "button" else f" value {value}"
-            deadline = perf_counter() + timeout_ms / 1000
-            self.channel.send(f"setoption name {option.name}{ending}\n", deadline)
-
-    def number(self, option: str) -> int | None:
-        """The value in force of a numeric option, named in small letters."""
-        value = self._values.get(option, "")
-        return int(value) if value.isdecimal() else None
+        with self._awaiting("uciok", timeout_ms) as deadline:
+            self.channel.send(f"{self._init_lines}uci\n", deadline)
+            lines = self.channel.lines_until("uciok", deadline, keep=("id ", "option "))
+            names = [
+                line.split(None, 2)[-1] for line in lines if line.split()[:2] == ["id", "name"]
+            ]
+            declared = list(filter(None, map(parse_declaration, lines)))
+            settings = self._settle("".join(names[-1:]), declared)
+            if self.program.ponder:
+                settings += [(each, "true") for each in declared if each.name.lower() == "ponder"]
+            for option, value in settings:
+                ending = "" if option.type == "button" else f" value {value}"
+                self.channel.send(f"setoption name {option.name}{ending}\n", deadline)
 
     def new_game(self, opening: Opening, limits: Limits, timeout_ms: int) -> None:
-        self._ask("ucinewgame\nisready\n", "readyok", timeout_ms)
+        with self._awaiting("readyok", timeout_ms) as deadline:
+            self.channel.send("ucinewgame\nisready\n", deadline)
+            self.channel.lines_until("readyok", deadline)
         self._position = f"position fen {opening.fen}" if opening.fen else "position startpos"
         self._separator = " " if opening.moves else " moves "
         if opening.moves:
@@ -69,65 +59,79 @@ class UciEngine:
         self._fixed_limits = "".join(f" {word} {value}" for word, value in fixed.items() if value)
 
     def search(self, referee: Referee, timeout_ms: int) -> tuple[str, int, Thought]:
-        """Return the move, the milliseconds from `go` to `bestmove`, and the score."""
-        moves = referee.moves
-        if moves:
-            self._position += f"{self._separator}{' '.join(moves[self._plies_told :])}"
-            self._plies_told, self._separator = len(moves), " "
-        clocks = self._clocks(referee) if self._limits.time_control else ""
-        request = f"{self._position}\ngo{clocks}{self._fixed_limits}\n"
+        self._catch_up(referee.moves)
+        clocks = self._clocks(referee, 0) if self._limits.time_control else ""
+        request, spent_s = f"{self._position}\ngo{clocks}{self._fixed_limits}\n", 0.0
+        if self._pondering_on == self._position[self._position.rfind(" ") + 1 :]:
+            request, self._pondering_on = "ponderhit\n", None
+        elif self._pondering_on:
+            # Leaving a wrong guess is the engine's work, so it is on the engine's clock.
+            spent_s = self._stop_pondering((timeout_ms + 1) / 1000)
 
-        channel, output, thought = self.channel, b"", NO_THOUGHT
-        asked_at = perf_counter()
+        asked_at = perf_counter() - spent_s
         # Clocks count whole milliseconds, so an answer is late only from the next one on.
         deadline = asked_at + (timeout_ms + 1) / 1000
-        channel.send(request, deadline)
+        self.channel.send(request, deadline)
+        move, thought = self._best_move(deadline, referee.dialect is Dialect.CUTECHESS)
+        # Stamped on arrival: parsing is our time, not the engine's.
+        return move, max(0, int((self.channel.source.read_at - asked_at) * 1000)), thought
+
+    def ponder(self, referee: Referee, timeout_ms: int) -> None:
+        guess, board = _PONDER.search(self.output), referee.board.copy(stack=False)
+        try:
+            move = board.push_uci(guess[1].decode() if guess else "")
+        except ValueError:
+            return
+        if move and any(board.generate_legal_moves()):
+            self._catch_up(referee.moves)
+            self._pondering_on = move.uci()
+            clocks = self._clocks(referee, 1) if self._limits.time_control else ""
+            request = f"{self._position} {move}\ngo ponder{clocks}{self._fixed_limits}\n"
+            with suppress(EngineError):  # it will show at its next turn
+                self.channel.send(request, perf_counter() + timeout_ms / 1000)
+
+    def end_game(self, outcome: Outcome) -> None:
+        if self._pondering_on:
+            try:
+                self._stop_pondering(_STOP_WITHIN_S)
+            except EngineError:
+                self.is_reusable = False
+
+    def _catch_up(self, moves: list[str]) -> None:
+        if len(moves) > self._plies_told:
+            self._position += f"{self._separator}{' '.join(moves[self._plies_told :])}"
+            self._plies_told, self._separator = len(moves), " "
+
+    def _stop_pondering(self, timeout_s: float) -> float:
+        """Return the seconds that it took."""
+        self._pondering_on, asked_at = None, perf_counter()
+        self.channel.send("stop\n", asked_at + timeout_s)
+        self._best_move(asked_at + timeout_s, False)
+        return max(0.0, self.channel.source.read_at - asked_at)
+
+    def _best_move(self, deadline: float, bounds_count: bool) -> tuple[str, Thought]:
+        receive, output, thought = self.channel.receive, b"", NO_THOUGHT
         while True:
-            output += channel.receive(deadline)
+            output += receive(deadline)
             at = output.find(b"bestmove")
             if at >= 0 and (found := _BESTMOVE.search(output, output.rfind(b"\n", 0, at) + 1)):
                 break
             if len(output) > _MAX_OUTPUT_BYTES:
                 end = output.rfind(b"\n") + 1
-                thought = last_thought(output, end, thought)
+                thought = last_thought(output, end, thought, bounds_count)
                 output = output[end : end + 4096]
-        # Stamped on arrival: parsing is our time, not the engine's.
-        elapsed_ms = max(0, int((channel.child.read_at - asked_at) * 1000))
+        self.output = output
         move = (found[1] or b"").decode("latin-1")
-        return move, elapsed_ms, last_thought(output, found.start(), thought)
+        return move, last_thought(output, found.start(), thought, bounds_count)
 
-    def quit(self) -> None:
-        self.channel.close("quit\n")
-
-    def _clocks(self, referee: Referee) -> str:
-        board = referee.board
-        own = referee.clocks[board.turn]
+    def _clocks(self, referee: Referee, plies_ahead: int) -> str:
+        own = referee.clocks[referee.board.turn ^ plies_ahead]
         # An opponent without a clock is shown with the mover's: engines expect both.
         black, white = (clock if clock.control else own for clock in referee.clocks)
         # Never 0, which engines read as "no clock".
         text = f" wtime {max(1, white.left_ms or 0)} btime {max(1, black.left_ms or 0)}"
         if white.increment_ms or black.increment_ms:
             text += f" winc {white.increment_ms} binc {black.increment_ms}"
-        if moves := own.moves_to_go(board.fullmove_number):
+        if moves := own.moves_to_go(referee.move_number(plies_ahead)):
             text += f" movestogo {moves}"
         return text
-
-    def _ask(
-        self, lines: str, answer: str, timeout_ms: int, keep: tuple[bytes, ...] = ()
-    ) -> list[str]:
-        deadline = perf_counter() + timeout_ms / 1000
-        try:
-            self.channel.send(lines, deadline)
-            return self.channel.lines_until(answer.encode(), deadline, keep)
-        except EngineSilentError as error:
-            raise EngineError(
-                f'{self.program.command} did not say "{answer}" within '
-                f"{seconds_text(timeout_ms)} s (startup_timeout)"
-            ) from error
-        except EngineDiedError as error:
-            last_words = "".join(
-                f": {line[:200]}" for line in self.channel.stderr().splitlines()[-1:]
-            )
-            raise EngineError(
-                f'{self.program.command} ended before it said "{answer}" ({error}){last_words}'
-            ) from error

@@ -23,7 +23,9 @@ class Thought(NamedTuple):
 NO_THOUGHT = Thought()
 
 
-def last_thought(output: bytes, end: int, earlier: Thought = NO_THOUGHT) -> Thought:
+def last_thought(
+    output: bytes, end: int, earlier: Thought = NO_THOUGHT, bounds_count: bool = False
+) -> Thought:
     """The last exact MultiPV-1 score in the whole lines before `end`, or else the last bound."""
     bound = None
     while (at := output.rfind(b"score", 0, end)) >= 0:
@@ -32,7 +34,7 @@ def last_thought(output: bytes, end: int, earlier: Thought = NO_THOUGHT) -> Thou
             depth, seldepth, score_cp, nodes = map(int, usual.groups())
             return Thought(score_cp, None, depth, seldepth, nodes, True)
         thought = _parse(output[start : output.find(b"\n", at)])
-        if thought and thought.is_exact:
+        if thought and (thought.is_exact or bounds_count):
             return thought
         bound, end = bound or thought, start
     return earlier if earlier.is_exact else bound or earlier

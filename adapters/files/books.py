@@ -1,14 +1,14 @@
 """Opening books in PGN or EPD."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import closing
 from itertools import islice
 from pathlib import Path
 
 import chess
 
-from cuplog.adapters.files.pgn_reader import read_games
+from cuplog.adapters.files.pgn_reader import PgnGame, games_in
 from cuplog.adapters.files.positions import board_from, play_through
 from cuplog.adapters.files.text import read_lines
 from cuplog.domain.errors import BadInputError
@@ -24,17 +24,19 @@ _BOARD = re.compile(r"(?:[1-8pnbrqkPNBRQK]+/){6}")
 _Line = tuple[str, Opening | ValueError]
 
 
-def read_book(path: Path, count: int, plies: int | None = None) -> tuple[Opening, ...]:
+def read_book(
+    path: Path, count: int, plies: int | None = None, chess960: bool = False
+) -> tuple[Opening, ...]:
     """Return the first `count` openings, or as many as there are, each cut to `plies`."""
-    lines = _epd_lines(path) if _is_epd(path) else _pgn_lines(path, plies)
+    lines = parsed(read_lines(path), path, is_epd(path), plies, chess960)
     openings: list[Opening] = []
     problems = []
     for place, opening in islice(lines, max(count, LINES_CHECKED)):
         if isinstance(opening, ValueError):
             problems.append(f"{path}: {place}: {opening}")
         elif len(openings) < count:
-            if outcome := Position(opening).outcome():
-                problems.append(f"{path}: {place}: the game is already over: {outcome.termination}")
+            if flaw := why_unplayable(opening):
+                problems.append(f"{path}: {place}: {flaw}")
             openings.append(opening)
         if len(problems) == _MAX_PROBLEMS:
             break
@@ -43,7 +45,22 @@ def read_book(path: Path, count: int, plies: int | None = None) -> tuple[Opening
     return tuple(openings)
 
 
-def _is_epd(path: Path) -> bool:
+def why_unplayable(opening: Opening) -> str | None:
+    outcome = Position(opening).outcome()
+    return f"the game is already over: {outcome.termination}" if outcome else None
+
+
+def parsed(
+    lines: Iterable[tuple[int, str]], path: Path, as_epd: bool, plies: int | None, chess960: bool
+) -> Iterator[_Line]:
+    return (
+        _epd_lines(lines, chess960)
+        if as_epd
+        else _pgn_lines(games_in(lines, path), plies, chess960)
+    )
+
+
+def is_epd(path: Path) -> bool:
     with closing(read_lines(path)) as lines:
         first = next((line for _, line in lines if line and line[0] not in "#;%"), "")
     if first.startswith(("[", "1.")):
@@ -51,22 +68,25 @@ def _is_epd(path: Path) -> bool:
     return bool(_BOARD.match(first)) or path.suffix.lower() in (".epd", ".fen")
 
 
-def _epd_lines(path: Path) -> Iterator[_Line]:
-    for number, line in read_lines(path):
+def _epd_lines(lines: Iterable[tuple[int, str]], chess960: bool) -> Iterator[_Line]:
+    for number, line in lines:
         if line and line[0] not in "#;%":
             name = re.search(r'\bid\s+"([^"]{1,200})"', line)
             try:
-                fen = board_from(line).fen(en_passant="fen")
+                fen = board_from(line, chess960).fen(en_passant="fen")
             except ValueError as error:
                 yield f"line {number}", error
             else:
-                yield f"line {number}", Opening(fen=fen, name=name[1] if name else None)
+                yield (
+                    f"line {number}",
+                    Opening(fen=fen, name=name[1] if name else None, chess960=chess960),
+                )
 
 
-def _pgn_lines(path: Path, plies: int | None) -> Iterator[_Line]:
-    for game in read_games(path):
+def _pgn_lines(games: Iterable[PgnGame], plies: int | None, chess960: bool) -> Iterator[_Line]:
+    for game in games:
         try:
-            board = play_through(game, plies)
+            board = play_through(game, plies, chess960)
             if not board.move_stack and not game.tags.get("FEN"):
                 raise ValueError("it has no moves and no FEN tag")
         except ValueError as error:
@@ -83,7 +103,7 @@ def opening_from(board: chess.Board, tags: dict[str, str]) -> Opening:
     )
     return Opening(
         moves=" ".join(move.uci() for move in board.move_stack),
-        fen=None if fen == chess.STARTING_FEN else fen,
+        fen=None if fen == chess.STARTING_FEN and not board.chess960 else fen,
         name=name[:200] or None,
         eco=tags.get("ECO", "").strip("?")[:10] or None,
         chess960=board.chess960,

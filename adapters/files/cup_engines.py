@@ -60,6 +60,10 @@ class Settings:
     options: tuple[Option, ...] = ()
     protocol: str = "uci"
     restart: bool = False
+    init: tuple[str, ...] = ()
+    ponder: bool = False
+    white_scores: bool = False
+    time_odds: float = 1.0
     limits: Limits | None = None
     tiebreak_limits: Limits | None = None
 
@@ -70,10 +74,14 @@ def read_settings(table: Table, inherited: Settings, *, shared: bool) -> Setting
         timeouts=read_timeouts(table, inherited.timeouts),
         command=table.text("command") or inherited.command,
         directory=table.text("directory") or inherited.directory,
-        args=_either(_read_args(table), inherited.args),
+        args=_either(table.texts("args"), inherited.args),
         options=_read_options(table.table("options"), inherited.options, shared),
-        protocol=table.choice("protocol", ["uci"]) or inherited.protocol,
+        protocol=table.choice("protocol", ["uci", "xboard"]) or inherited.protocol,
         restart=_either(table.flag("restart"), inherited.restart),
+        init=_either(table.texts("init"), inherited.init),
+        ponder=_either(table.flag("ponder"), inherited.ponder),
+        white_scores=_either(table.flag("white_scores"), inherited.white_scores),
+        time_odds=table.number("time_odds", 0.001, 1000) or inherited.time_odds,
         limits=read_limits(table) or inherited.limits,
         tiebreak_limits=read_limits(tiebreak) or inherited.tiebreak_limits,
     )
@@ -88,7 +96,7 @@ def read_name(table: Table) -> str:
     )
 
 
-def read_entrant(table: Table, defaults: Settings, folder: Path) -> Entrant:
+def read_entrant(table: Table, defaults: Settings, folder: Path, chess960: bool) -> Entrant:
     name = read_name(table)
     if name:
         table.place = f'engine "{name}"'
@@ -97,13 +105,20 @@ def read_entrant(table: Table, defaults: Settings, folder: Path) -> Entrant:
     elo = table.whole("elo", -10_000, 10_000)
     table.close()
     directory = locate(settings.directory or ".", folder)
+    options = [
+        each for each in settings.options if not chess960 or each.name.lower() != "uci_chess960"
+    ]
+    options += [Option("UCI_Chess960", "true")] * (chess960 and settings.protocol == "uci")
     program = Program(
         command=find_program(settings.command or "", [folder, directory]),
         directory=str(directory),
         args=settings.args,
-        options=settings.options,
+        options=tuple(options),
         protocol=settings.protocol,
         restart=settings.restart,
+        init=settings.init,
+        ponder=settings.ponder,
+        white_scores=settings.white_scores,
     )
     return Entrant(
         name,
@@ -113,6 +128,7 @@ def read_entrant(table: Table, defaults: Settings, folder: Path) -> Entrant:
         settings.limits,
         settings.tiebreak_limits,
         settings.timeouts,
+        settings.time_odds,
     )
 
 
@@ -146,16 +162,6 @@ def split_command(text: str, folder: Path) -> list[str]:
 def split_words(text: str) -> list[str]:
     """Double quotes keep words together, and a backslash is a plain character."""
     return [word.replace('"', "") for word in re.findall(r'(?:"[^"]*"|\S)+', text)]
-
-
-def _read_args(table: Table) -> tuple[str, ...] | None:
-    wanted = 'a list, like ["--threads", "2"]'
-    items = table.value("args", (list,), wanted)
-    if items is None:
-        return None
-    if not all(type(item) in (str, int, float) for item in items):
-        table.reject("args", wanted)
-    return tuple(str(item) for item in items if table.is_one_line("args", str(item)))
 
 
 def _read_options(table: Table, inherited: tuple[Option, ...], shared: bool) -> tuple[Option, ...]:

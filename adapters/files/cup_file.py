@@ -5,39 +5,46 @@ from pathlib import Path
 
 import attrs
 
-from cuplog.adapters.files import cup_engines
-from cuplog.adapters.files.books import read_book
+from cuplog.adapters.files import cup_engines, cup_rules
 from cuplog.adapters.files.cup_engines import Settings, read_limits
+from cuplog.adapters.files.cup_rounds import read_round, with_openings
 from cuplog.adapters.files.toml_tables import Table
 from cuplog.domain import definition as rules
 from cuplog.domain.entrants import Entrant, Timeouts
 from cuplog.domain.errors import BadInputError
 from cuplog.domain.formats import FORMATS, round_count
+from cuplog.domain.games import Opening, Stage
+from cuplog.domain.schedule import limits_of, openings_needed
+from cuplog.domain.soundness import flaw_in
 
 MAX_CONCURRENCY = 1024
-MAX_GAMES = 100_000
-_MAX_MOVES = 10_000
-_MAX_SCORE_CP = 1_000_000
+
+_Warn = Callable[[str], None]
 
 
 @attrs.frozen
 class CupFile:
-    """The definition has no fingerprints yet, and is sound only if there are no `problems`."""
+    """The definition has no fingerprints yet, and is sound only if there are no `problems`.
+
+    Even with problems it may have a schedule.
+    """
 
     definition: rules.Definition
     concurrency: int
     pgn: Path | None
+    cpus: tuple[int, ...]
+    has_schedule: bool
     problems: list[str]
 
 
-def read_cup_file(path: Path, warn: Callable[[str], None]) -> CupFile:
+def read_cup_file(path: Path, warn: _Warn) -> CupFile:
     cup = examine_cup_file(path, warn)
     if cup.problems:
         raise BadInputError(*cup.problems)
     return cup
 
 
-def read_cup_rules(path: Path, warn: Callable[[str], None]) -> rules.Definition:
+def read_cup_rules(path: Path, warn: _Warn) -> rules.Definition:
     """The definition without programs, for which the file need name none."""
     cup = examine_cup_file(path, warn)
     about_commands = ('"command" is missing', '"command" is empty')
@@ -47,45 +54,50 @@ def read_cup_rules(path: Path, warn: Callable[[str], None]) -> rules.Definition:
     return attrs.evolve(cup.definition, entrants=entrants)
 
 
-def examine_cup_file(path: Path, warn: Callable[[str], None]) -> CupFile:
+def examine_cup_file(path: Path, warn: _Warn) -> CupFile:
     """Raises only if the file is not TOML at all."""
-    top, folder = Table.load(path), path.absolute().parent
+    return examine(Table.load(path), path, warn)
+
+
+def examine(top: Table, path: Path, warn: _Warn) -> CupFile:
+    """`path` names the source in messages, and other paths are relative to it."""
+    folder = path.absolute().parent
     top.require("engines", "rounds")
+    format = top.choice("format", list(FORMATS)) or "placement"
+    is_league = FORMATS[format].is_league
+    chess960 = top.choice("variant", ["standard", "chess960"]) == "chess960"
+    adjudication, tablebase_paths = cup_rules.read_adjudication(top.table("adjudication"), folder)
     definition = rules.Definition(
         name=cup_engines.read_name(top) or path.stem,
-        format=top.choice("format", list(FORMATS)) or "placement",
+        format=format,
         limits=read_limits(top),
-        entrants=_read_entrants(top, folder),
-        rounds=tuple(_read_round(table, folder) for table in top.tables("rounds", "round")),
-        referee=rules.CURRENT_POLICY,
-        tiebreak=_read_tiebreak(top.table("tiebreak")),
-        penalties=_read_penalties(top.table("penalties")),
-        adjudication=_read_adjudication(top.table("adjudication")),
+        entrants=_read_entrants(top, folder, chess960),
+        rounds=(),
+        referee=rules.POLICIES[
+            rules.Dialect(top.choice("referee", list(rules.Dialect)) or "cuplog")
+        ],
+        tiebreak=cup_rules.read_tiebreak(top.table("tiebreak")),
+        penalties=cup_rules.read_penalties(top.table("penalties")),
+        adjudication=adjudication,
         after_replays=rules.AfterReplays(
             top.choice("after_replays", list(rules.AfterReplays)) or "hold"
         ),
+        league=cup_rules.read_league(top.table("league")),
+        sprt=cup_rules.read_sprt(top.table("sprt")),
+        tablebase_paths=tablebase_paths,
     )
+    if is_league and top.data.keys() & {"tiebreak", "penalties"}:
+        warn(f"{path}: in a {format} a match may end level, so no tiebreak games are played.")
+    definition, has_schedule = _with_rounds(definition, top, path, chess960, warn)
     concurrency = top.whole("concurrency", 1, MAX_CONCURRENCY) or 1
-    pgn = top.text("pgn")
+    pgn, cpus = top.text("pgn"), _read_cpus(top)
     top.close()
-    if top.data.get("rounds") == []:
-        top.complain("there must be at least one [[rounds]] table")
-    if not definition.limits and not all(entrant.limits for entrant in definition.entrants):
-        top.complain('no limits: set "time_control", "move_time", "nodes" or "depth" at the top')
-
-    problems, played = top.problems(path), round_count(definition)
-    if len(definition.rounds) > played and not problems:
-        warn(
-            f"{path}: {len(definition.entrants)} engines play {played} round(s), "
-            f"so only the first {played} of the {len(definition.rounds)} [[rounds]] tables count."
-        )
-    definition = attrs.evolve(definition, rounds=definition.rounds[:played])
-    return CupFile(
-        definition, concurrency, cup_engines.locate(pgn, folder) if pgn else None, problems
-    )
+    _check_limits(definition, top)
+    growing = cup_engines.locate(pgn, folder) if pgn else None
+    return CupFile(definition, concurrency, growing, cpus, has_schedule, top.problems(path))
 
 
-def _read_entrants(top: Table, folder: Path) -> tuple[Entrant, ...]:
+def _read_entrants(top: Table, folder: Path, chess960: bool) -> tuple[Entrant, ...]:
     table = top.table("engine_defaults")
     inherited = Settings(cup_engines.read_timeouts(top, Timeouts()))
     defaults = cup_engines.read_settings(table, inherited, shared=True)
@@ -95,69 +107,70 @@ def _read_entrants(top: Table, folder: Path) -> tuple[Entrant, ...]:
         top.complain(f"a cup takes 2 to {rules.MAX_ENTRANTS:,} engines, not {len(tables):,}")
     entrants, seeds = [], dict[str, int]()
     for seed, table in enumerate(tables[: rules.MAX_ENTRANTS], 1):
-        entrants.append(entrant := cup_engines.read_entrant(table, defaults, folder))
+        entrants.append(entrant := cup_engines.read_entrant(table, defaults, folder, chess960))
         if entrant.name and (first := seeds.setdefault(entrant.name, seed)) != seed:
             top.complain(f'engines {first} and {seed} are both named "{entrant.name}"')
     return tuple(entrants)
 
 
-def _read_round(table: Table, folder: Path) -> rules.RoundRules:
-    table.require("games", "openings")
-    games = _read_games(table, low=2) or 0
-    book, plies = table.text("openings"), table.whole("plies", 1, 2 * _MAX_MOVES)
-    table.close()
-    if not book:
-        return rules.RoundRules(games, ())
-    path = cup_engines.locate(book, folder)
-    try:
-        openings = read_book(path, games // 2, plies)
-    except BadInputError as error:
-        for problem in error.args:
-            table.complain(problem)
-        return rules.RoundRules(games, ())
-    if len(openings) < games // 2:
-        table.complain(f"{games} games need {games // 2} openings, but {path} has {len(openings)}")
-    return rules.RoundRules(games, openings)
+def _with_rounds(
+    definition: rules.Definition, top: Table, path: Path, chess960: bool, warn: _Warn
+) -> tuple[rules.Definition, bool]:
+    """How many lines a book must give depends on the schedule, so that is settled first."""
+    league, is_league = definition.league, FORMATS[definition.format].is_league
+    in_pairs = not is_league or (league.barrier and league.repeat == 2)
+    tables = top.tables("rounds", "round")
+    wishes = [
+        read_round(each, path.absolute().parent, chess960, is_league, in_pairs) for each in tables
+    ]
+    if top.data.get("rounds") == []:
+        top.complain("there must be at least one [[rounds]] table")
+    # A stand-in, sound in all but its schedule, since the other mistakes have their own messages.
+    blank = rules.BookRef("", "")
+    sizes = [
+        max(2, each.games + each.games % 2) if in_pairs else each.games or 2 for each in wishes
+    ]
+    sketch = attrs.evolve(
+        definition,
+        entrants=tuple(Entrant(str(seed)) for seed in definition.seeds),
+        rounds=tuple(rules.RoundRules(games, (Opening(),), blank) for games in sizes),
+        tiebreak=rules.TiebreakRules(),
+    )
+    flaw = flaw_in(sketch) if wishes and len(sketch.entrants) > 1 else ""
+    if flaw:
+        top.complain(flaw)
+    if flaw is None and len(wishes) > (played := round_count(sketch)):
+        warn(f"{path}: there are {played} round(s), so the later [[rounds]] tables do not count.")
+        wishes, sketch = wishes[:played], attrs.evolve(sketch, rounds=sketch.rounds[:played])
+    rounds = (
+        with_openings(wish, openings_needed(sketch, number) if flaw is None else 1)
+        for number, wish in enumerate(wishes, 1)
+    )
+    return attrs.evolve(definition, rounds=tuple(rounds)), flaw is None
 
 
-def _read_games(table: Table, low: int) -> int | None:
-    games = table.whole("games", low, MAX_GAMES)
-    if games and games % 2:
-        table.complain(f'"games" is {games}, but must be even: each opening is played twice')
-    return games
+def _read_cpus(top: Table) -> tuple[int, ...]:
+    if not (wanted := top.value("affinity", (bool, list), "true, or a list of CPU numbers")):
+        return ()
+    import psutil
+
+    process = psutil.Process()
+    allowed = process.cpu_affinity() if hasattr(process, "cpu_affinity") else []
+    cpus = allowed if wanted is True else wanted
+    if not cpus or not all(type(cpu) is int and cpu in allowed for cpu in cpus):
+        top.complain(f'"affinity": the CPUs that can be chosen here are {allowed}')
+        return ()
+    return tuple(dict.fromkeys(cpus))
 
 
-def _read_tiebreak(table: Table) -> rules.TiebreakRules:
-    games, tiebreak = _read_games(table, low=0), rules.TiebreakRules(limits=read_limits(table))
-    table.close()
-    return tiebreak if games is None else attrs.evolve(tiebreak, games=games)
-
-
-def _read_penalties(table: Table) -> rules.PenaltyRules:
-    pairs = table.whole("max_pairs", 1, MAX_GAMES)
-    penalties = rules.PenaltyRules(limits=read_limits(table))
-    table.close()
-    return penalties if pairs is None else attrs.evolve(penalties, max_pairs=pairs)
-
-
-def _read_adjudication(table: Table) -> rules.Adjudication:
-    resign, draw = table.table("resign"), table.table("draw")
-    resign_rule = draw_rule = None
-    if isinstance(table.data.get("resign"), dict):
-        resign.require("score", "moves")
-        resign_rule = rules.ResignRule(
-            resign.whole("score", 1, _MAX_SCORE_CP) or 0,
-            resign.whole("moves", 1, _MAX_MOVES) or 0,
-            resign.flag("two_sided") or False,
-        )
-    if isinstance(table.data.get("draw"), dict):
-        draw.require("from_move", "moves", "score")
-        draw_rule = rules.DrawRule(
-            draw.whole("from_move", 0, _MAX_MOVES) or 0,
-            draw.whole("moves", 1, _MAX_MOVES) or 0,
-            draw.whole("score", 0, _MAX_SCORE_CP) or 0,
-        )
-    max_moves = table.whole("max_moves", 1, _MAX_MOVES)
-    for each in (resign, draw, table):
-        each.close()
-    return rules.Adjudication(resign_rule, draw_rule, max_moves)
+def _check_limits(definition: rules.Definition, top: Table) -> None:
+    if not definition.limits and not all(entrant.limits for entrant in definition.entrants):
+        top.complain('no limits: set "time_control", "move_time", "nodes" or "depth" at the top')
+    for seed, entrant in enumerate(definition.entrants, 1):
+        limits = filter(None, (limits_of(definition, seed, stage) for stage in Stage))
+        if (
+            entrant.program
+            and entrant.program.protocol == "xboard"
+            and any(each.nodes for each in limits)
+        ):
+            top.complain(f'engine "{entrant.name}": the xboard protocol has no node limit')

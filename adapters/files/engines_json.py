@@ -42,6 +42,12 @@ def _engine(entry: Any, folder: Path) -> tuple[str, Program]:
         options=tuple(filter(None, map(_option, _field(entry, "options", list)))),
         protocol=_field(entry, "protocol", str) or "uci",
         restart=_field(entry, "restart", str) == "on",
+        init=tuple(
+            _field({"initStrings": line}, "initStrings", str)
+            for line in _field(entry, "initStrings", list)
+        ),
+        ponder=entry.get("ponder") is True,
+        white_scores=entry.get("whitepov") is True,
     )
 
 

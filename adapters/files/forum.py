@@ -13,12 +13,15 @@ from cuplog.adapters.text_tables import (
 )
 from cuplog.domain.definition import Definition, RoundRules
 from cuplog.domain.events import DecidedBy, GameFinished
-from cuplog.domain.formats import format_of, round_count
+from cuplog.domain.formats import is_league, next_pairings, round_count
 from cuplog.domain.games import Colour, Stage
 from cuplog.domain.schedule import limits_of
 from cuplog.projections.bracket import Bracket, MatchScore
 from cuplog.projections.progress import Progress
 from cuplog.projections.standings import standings
+
+_KINDS = {"placement": "cup in which nobody is eliminated and every place is played for"}
+_PAIRED = ", each opening with both colours"
 
 _Section = tuple[str, list[str]]
 
@@ -46,12 +49,10 @@ def _sections(bracket: Bracket, faults: Sequence[GameFinished]) -> Iterator[_Sec
         note = "" if all(match.verdict for match in matches) else " (in progress)"
         yield f"Round {matches[0].round}: results{note}", _results(definition, matches)
     if not bracket.finished and all(match.verdict for matches in played for match in matches):
-        pairings = format_of(definition).pairings(
-            len(definition.entrants), bracket.history[: len(played)]
-        )
+        pairings = next_pairings(definition, bracket.history[: len(played)])
         yield f"Round {len(played) + 1}: pairings", pairing_lines(definition.name_of, pairings)
-    if bracket.finished:
-        yield "Final places", _places(bracket)
+    if bracket.finished or (played and is_league(definition)):
+        yield "Final places" if bracket.finished else "Table", _places(bracket)
     if played:
         yield "Games lost on time, by crash or by another fault", _faults(definition, faults)
 
@@ -67,18 +68,20 @@ def _format(definition: Definition) -> list[str]:
         return found.pop() if len(found) == 1 else "each engine's own limits"
 
     rules, tiebreak = definition.adjudication, definition.tiebreak.games
+    is_cup, kind = not is_league(definition), _KINDS.get(definition.format, definition.format)
     facts = {
-        "Engines": f"{len(definition.entrants)}; nobody is eliminated, every place is played for",
-        "Games": f"{Progress(definition).games_left:,}, each opening with both colours",
+        "Engines": f"{len(definition.entrants)}, in a {kind}",
+        "Games": f"{Progress.of(definition).games_left:,}" + _PAIRED * definition.is_paired,
         "Limits": limits(Stage.MAIN),
-        "Tiebreak": tiebreak and f"{tiebreak} games at {limits(Stage.TIEBREAK)}",
-        "Penalties": f"pairs at {limits(Stage.PENALTY)}, until one is won",
+        "SPRT": definition.sprt,
+        "Tiebreak": is_cup and tiebreak and f"{tiebreak} games at {limits(Stage.TIEBREAK)}",
+        "Penalties": is_cup and f"pairs at {limits(Stage.PENALTY)}, until one is won",
         "Resign": rules.resign,
         "Draw": rules.draw,
         "Move cap": rules.max_moves,
     }
     rounds = [
-        (number, each.games, _openings(each))
+        (number, definition.match_games(number), _openings(each))
         for number in range(1, round_count(definition) + 1)
         for each in [definition.round_rules(number)]
     ]
@@ -87,6 +90,8 @@ def _format(definition: Definition) -> list[str]:
 
 
 def _openings(rules: RoundRules) -> str:
+    if not rules.openings:
+        return "from a large book"
     families = [(each.name or "").split(":")[0].split(",")[0] for each in rules.openings]
     main = max(dict.fromkeys(families), key=families.count)
     count, others = families.count(main), len(families) - families.count(main)
@@ -121,7 +126,7 @@ def _results(definition: Definition, matches: list[MatchScore]) -> list[str]:
 def _places(bracket: Bracket) -> list[str]:
     rows = [
         (
-            *(places_text(row.place_range), row.name, row.seed),
+            *(places_text(row.rank), row.name, row.seed),
             gain_text(row.seed, row.place),
             f"{points_text(row.half_points)}/{row.games}",
         )

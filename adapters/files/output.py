@@ -74,8 +74,8 @@ def write_files(texts: Mapping[Path, str]) -> None:
             file.write(text)
 
 
-def refuse_to_overwrite(paths: Iterable[Path]) -> None:
+def refuse_to_overwrite(
+    paths: Iterable[Path], advice: str = "Name another folder, or add --force to replace it."
+) -> None:
     if found := [path for path in paths if path.exists()]:
-        raise BadInputError(
-            f"{found[0]} exists. Name another folder, or add --force to replace it."
-        )
+        raise BadInputError(f"{found[0]} exists. {advice}")

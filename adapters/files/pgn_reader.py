@@ -5,7 +5,7 @@ second blank line, and knows no line numbers. python-chess still judges every mo
 """
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from attrs import define, field
@@ -70,10 +70,14 @@ class PgnGame:
 
 
 def read_games(path: Path) -> Iterator[PgnGame]:
+    return games_in(read_lines(path), path)
+
+
+def games_in(lines: Iterable[tuple[int, str]], path: Path) -> Iterator[PgnGame]:
     game: PgnGame | None = None
     count = size = 0
     in_comment = is_over = False
-    for number, line in read_lines(path):
+    for number, line in lines:
         if not line or (line[0] in "%;" and not in_comment):
             continue
         tags, rest = _split_tags(line) if line[0] == "[" else ([], line)

@@ -5,11 +5,13 @@ from collections.abc import Iterable, Iterator
 from datetime import datetime
 
 import chess
+from attrs import frozen
 
-from cuplog.domain.definition import Definition
-from cuplog.domain.games import Opening, Termination
+from cuplog.domain.definition import Definition, Dialect
+from cuplog.domain.games import GameId, Opening, Termination
 from cuplog.domain.limits import Limits, seconds_text
 from cuplog.domain.records import Fault, GameRecord, value_at
+from cuplog.domain.schedule import serial_number
 from cuplog.projections.games import Game, reason_for
 from cuplog.projections.recorded import RecordedGame
 
@@ -18,6 +20,8 @@ _TERMINATIONS = {
     Termination.RESIGN_RULE: "adjudication",
     Termination.DRAW_RULE: "adjudication",
     Termination.MOVE_CAP: "adjudication",
+    Termination.TABLEBASE: "adjudication",
+    Termination.FALSE_CLAIM: "rules infraction",
     Termination.TIME_FORFEIT: "time forfeit",
     Termination.ILLEGAL_MOVE: "illegal move",
     Termination.CRASH: "abandoned",
@@ -27,17 +31,38 @@ _TERMINATIONS = {
 }
 
 
-def game_pgn(definition: Definition, game: Game, record: GameRecord | None) -> str:
+@frozen
+class PgnStyle:
+    """`columns` adds `timeleft`, `nodes` or `seldepth` to comments; `is_minimal` drops comments.
+
+    A `dialect` other than cuplog's numbers rounds, and names endings, as that program does.
+    """
+
+    site: str = "?"
+    notation: str = "san"
+    columns: tuple[str, ...] = ()
+    is_minimal: bool = False
+    dialect: Dialect = Dialect.CUPLOG
+
+
+PLAIN = PgnStyle()
+
+
+def game_pgn(
+    definition: Definition, game: Game, record: GameRecord | None, style: PgnStyle = PLAIN
+) -> str:
     """Ends with a blank line. A game that was not played has no moves."""
     opening = game.start.opening if game.outcome.was_played else Opening()
     record = record or GameRecord()
-    book = opening.moves.split()
-    comments = ["book"] * len(book) + [_comment(record, ply) for ply in range(len(record.moves))]
+    moves = [*opening.moves.split(), *record.moves]
+    comments = ["book"] * (len(moves) - len(record.moves))
+    comments += [
+        _comment(record, ply) + _notes(record, ply, style) for ply in range(len(record.moves))
+    ]
     reason = reason_for(game.outcome) + _detail(record.fault)
-    words = movetext(opening, [*book, *record.moves], _with_reason(comments, reason))
-    if not comments:
-        words = [f"{{{reason}}}"]
-    tags = _tags(definition, game, opening, len(comments))
+    comments = [] if style.is_minimal else _with_reason(comments, reason)
+    words = movetext(opening, moves, comments, style.notation) or [f"{{{reason}}}"]
+    tags = _tags(definition, game, opening, len(moves), style)
     return pgn_text(tags, [*words, game.outcome.result.value])
 
 
@@ -62,11 +87,11 @@ def recorded_pgn(game: RecordedGame, record: GameRecord | None) -> str:
     return pgn_text(tags, [*words, game.result.value])
 
 
-def is_pgn_of(text: str, definition: Definition, game: Game) -> bool:
+def is_pgn_of(text: str, definition: Definition, game: Game, style: PgnStyle) -> bool:
     """Whether this is the game, whole, as far as can be told without playing through it."""
     opening = game.start.opening if game.outcome.was_played else Opening()
     plies = re.search(r'^\[PlyCount "(\d{1,9})"', text, re.MULTILINE)
-    header = pgn_text(_tags(definition, game, opening, int(plies[1]) if plies else -1), [])
+    header = pgn_text(_tags(definition, game, opening, int(plies[1]) if plies else -1, style), [])
     is_whole = text.endswith(f"{game.outcome.result.value}\n\n") and "\0" not in text
     return is_whole and text.startswith(header[:-2])
 
@@ -78,7 +103,9 @@ def pgn_text(tags: dict[str, object], words: Iterable[str]) -> str:
     return f"{header}\n{''.join(_wrapped(words))}\n"
 
 
-def movetext(start: Opening, moves: list[str], comments: Iterable[str] = ()) -> list[str]:
+def movetext(
+    start: Opening, moves: list[str], comments: Iterable[str] = (), notation: str = "san"
+) -> list[str]:
     """From the position that the opening starts from. Raises ValueError if a move is illegal."""
     board = chess.Board(start.fen or chess.STARTING_FEN, chess960=start.chess960)
     notes = iter(comments)
@@ -89,23 +116,33 @@ def movetext(start: Opening, moves: list[str], comments: Iterable[str] = ()) -> 
             number = f"{board.fullmove_number}. "
         else:
             number = "" if words else f"{board.fullmove_number}... "
-        words.append(number + board.san_and_push(move))
+        if notation == "san":
+            words.append(number + board.san_and_push(move))
+        else:
+            words.append(number + (board.lan(move) if notation == "lan" else text))
+            board.push(move)
         if note := next(notes, ""):
             words.append(f"{{{note}}}")
     return words
 
 
-def _tags(definition: Definition, game: Game, opening: Opening, plies: int) -> dict[str, object]:
+def _tags(
+    definition: Definition, game: Game, opening: Opening, plies: int, style: PgnStyle
+) -> dict[str, object]:
     start = game.start
     white, black = definition.entrant(start.white.seed), definition.entrant(start.black.seed)
     controls = _time_control(start.white.limits), _time_control(start.black.limits)
     is_even = controls[0] == controls[1]
     seconds = max(0, round((game.end.time - game.started_at).total_seconds()))
+    is_own = style.dialect is Dialect.CUPLOG or definition.league.barrier
+    ending = _TERMINATIONS.get(game.outcome.termination)
+    if style.dialect is Dialect.FASTCHESS:
+        ending = {None: "normal", "stalled connection": "abandoned"}.get(ending, ending)
     return {
         "Event": definition.name,
-        "Site": "?",
+        "Site": style.site,
         "Date": f"{game.started_at:%Y.%m.%d}",
-        "Round": game.id,
+        "Round": game.id if is_own else _encounter(definition, game.id),
         "White": white.name,
         "Black": black.name,
         "Result": game.outcome.result.value,
@@ -113,6 +150,7 @@ def _tags(definition: Definition, game: Game, opening: Opening, plies: int) -> d
         "BlackElo": black.elo,
         "SetUp": opening.fen and "1",
         "FEN": opening.fen,
+        "Variant": "Chess960" if opening.chess960 else None,
         "ECO": opening.eco,
         "Opening": opening.name,
         "CupRound": game.id.round,
@@ -123,11 +161,28 @@ def _tags(definition: Definition, game: Game, opening: Opening, plies: int) -> d
         "GameEndTime": _stamp(game.end.time),
         "GameDuration": f"{seconds // 3600:02}:{seconds // 60 % 60:02}:{seconds % 60:02}",
         "PlyCount": plies,
-        "Termination": _TERMINATIONS.get(game.outcome.termination),
+        "Termination": ending,
         "TimeControl": controls[0] if is_even else None,
         "WhiteTimeControl": None if is_even else controls[0],
         "BlackTimeControl": None if is_even else controls[1],
     }
+
+
+def _encounter(definition: Definition, game: GameId) -> int:
+    return (serial_number(definition, game) - 1) // definition.rounds[0].games + 1
+
+
+def _notes(record: GameRecord, ply: int, style: PgnStyle) -> str:
+    notes = []
+    for column in style.columns:
+        if column == "timeleft":
+            notes.append(f"tl={(value_at(record.clock_ms, ply) or 0) / 1000:.3f}s")
+        else:
+            values = record.nodes if column == "nodes" else record.seldepth
+            notes.append(f"{'n' if column == 'nodes' else 'sd'}={value_at(values, ply) or 0}")
+    # The text is the engine's, and must not close the comment.
+    notes += [re.sub(r"[{}\x00-\x1f]", "?", text) for text in record.remarks[ply : ply + 1] if text]
+    return "".join(f", {note}" for note in notes)
 
 
 def _time_control(limits: Limits) -> str:

@@ -174,7 +174,7 @@ def _move(board: _Board, text: _Text, at: int, end: int, side: int, passant: int
     if piece == _PAWN and target == passant:
         board[target - 8 * side] = 0
     board[origin], board[target] = 0, side * (promotion or piece)
-    return 64 * origin + target
+    return int(64 * origin + target)
 
 
 @njit(cache=True)

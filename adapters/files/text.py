@@ -33,6 +33,12 @@ def _encoding(start: bytes) -> tuple[str, str]:
     return "utf-8-sig", "cuplog-1252"
 
 
+def is_plain(start: bytes) -> bool:
+    """Whether such a file is unpacked, in an encoding like ASCII, with usual line ends."""
+    is_packed = start.startswith((b"PK", b"\x1f\x8b", b"\x28\xb5", b"BZh"))
+    return not is_packed and b"\0" not in start and (b"\n" in start or b"\r" not in start)
+
+
 def _streams(path: Path) -> Iterator[TextIO]:
     with path.open("rb") as raw:
         for member in members(raw):

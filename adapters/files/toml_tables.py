@@ -106,6 +106,23 @@ class Table:
         self.reject(key, wanted)
         return None
 
+    def number(self, key: str, low: float, high: float) -> float | None:
+        wanted = f"a number from {low:g} to {high:g}"
+        value = self.value(key, (int, float), wanted)
+        if value is not None and not low <= value <= high:
+            self.reject(key, wanted)
+            return None
+        return None if value is None else float(value)
+
+    def texts(self, key: str) -> tuple[str, ...] | None:
+        wanted = 'a list, like ["a", "b"]'
+        items = self.value(key, (list,), wanted)
+        if items is None:
+            return None
+        if not all(type(item) in (str, int, float) for item in items):
+            self.reject(key, wanted)
+        return tuple(str(item) for item in items if self.is_one_line(key, str(item)))
+
     def milliseconds(self, key: str, low_ms: int = 1) -> int | None:
         """The file gives seconds."""
         wanted = f"a number of seconds from {low_ms / 1000:g} to {MAX_SECONDS:,}"

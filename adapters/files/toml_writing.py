@@ -30,7 +30,10 @@ def program_lines(program: Program, folder: Path) -> list[str]:
         lines.append(f"options = {{ {', '.join(pairs)} }}")
     if program.protocol != "uci":
         lines.append(f"protocol = {toml_text(program.protocol)}")
-    return lines + ["restart = true"] * program.restart
+    if program.init:
+        lines.append(f"init = [{', '.join(map(toml_text, program.init))}]")
+    switches = [key for key in ("restart", "ponder", "white_scores") if getattr(program, key)]
+    return lines + [f"{key} = true" for key in switches]
 
 
 def toml_path(text: str, folder: Path) -> str:

@@ -14,6 +14,7 @@ from cuplog.adapters.runner.preflight import fingerprinted, inspect_engines
 from cuplog.adapters.runner.slots import LocalSlots
 from cuplog.domain.definition import Definition
 from cuplog.domain.errors import BadInputError
+from cuplog.domain.formats import is_league
 from cuplog.domain.games import Stage
 from cuplog.domain.limits import Limits
 from cuplog.domain.schedule import limits_of
@@ -59,8 +60,8 @@ def check_cup(path: Path, concurrency: int | None) -> Checked:
     warnings += [*_overloads(inspected, concurrency), *_repeats(definition)]
 
     searched = {s: found for (s, limits), found in trials.items() if limits == _main(definition, s)}
-    is_sized = len(definition.entrants) > 1 and definition.rounds
-    games = Progress(definition).games_left if is_sized else None
+    is_sized = len(definition.entrants) > 1 and definition.rounds and cup.has_schedule
+    games = Progress.of(definition).games_left if is_sized else None
     game_s = _game_seconds(definition, searched)
     seconds = games * game_s / concurrency if games and game_s is not None else None
     problems = [*cup.problems, *(f"{path}: {problem}" for problem in problems)]
@@ -95,7 +96,7 @@ def _repeats(definition: Definition) -> Iterator[str]:
         if (main := _main(definition, seed)) == limits_of(definition, seed, stage)
         and not main.is_timed
     ]
-    if len(same) > 1:
+    if len(same) > 1 and not is_league(definition):
         yield (
             f"{len(same)} engines have the same fixed depth or nodes in a tiebreak as in the "
             "match, so between them it would only repeat the main games. "

@@ -6,12 +6,17 @@ from pathlib import Path
 from attrs import evolve, frozen
 
 from cuplog.adapters.files.output import refuse_to_overwrite, write_files
+from cuplog.adapters.logs import bracket_of, reading, recorded_of
 from cuplog.adapters.openings.builder import BUILT_IN_SOURCE, Built, book_paths, built_in_books
 from cuplog.adapters.organising.cup_text import cup_text
 from cuplog.adapters.organising.programs import Found, find_programs
 from cuplog.adapters.organising.roster import Entered, read_roster
+from cuplog.domain.entrants import Entrant
 from cuplog.domain.errors import BadInputError
+from cuplog.domain.evolve import fold
 from cuplog.domain.preset import CUP32, BookPlan, book_plans
+from cuplog.eventstore.database import is_log
+from cuplog.projections.standings import standings
 
 
 @frozen
@@ -28,9 +33,12 @@ def init_cup(
     programs: Path | None,
     build: Callable[[Sequence[BookPlan]], Built] | None,
     force: bool,
+    top: int | None = None,
 ) -> NewCup:
     """Nothing is written unless all of it can be. Without `build`, the books are the built-in."""
-    entered = read_roster(roster)
+    final = _final_table(roster) if is_log(roster) else None
+    entered = [Entered(each.name, each.elo) for each in final] if final else read_roster(roster)
+    entered = entered[:top]
     plans, file = book_plans(len(entered)), folder / "cup.toml"
     books = book_paths(folder, len(plans))
     if file.with_suffix(".cuplog").exists():
@@ -46,10 +54,25 @@ def init_cup(
     if built:
         plans = tuple(evolve(p, family=b.family) for p, b in zip(plans, built.books, strict=True))
     names = [each.name for each in entered]
-    found = find_programs(names, programs) if programs else [Found(None)] * len(names)
+    known = [Found(each.program) for each in final] if final else [Found(None)] * len(names)
+    found = find_programs(names, programs) if programs else known[:top]
     engines = list(zip(entered, found, strict=True))
     title = name or folder.resolve().name or "Cup"
     text = cup_text(title, folder, engines, plans, built.source if built else BUILT_IN_SOURCE)
     texts = built.texts if built else built_in_books(len(plans))
     write_files(dict(zip(books, texts, strict=True)) | {file: text})
     return NewCup(file, engines, built)
+
+
+def _final_table(path: Path) -> list[Entrant]:
+    with reading(path) as log:
+        bracket = bracket_of(log)
+        is_played_here = not recorded_of(log)
+        definition = (
+            fold(e.event for e in log.entries()).definition
+            if is_played_here
+            else bracket.definition
+        )
+    if not bracket.finished:
+        raise BadInputError(f"{path}: it is not finished, so it has no final table")
+    return [definition.entrant(row.seed) for row in standings(bracket)]

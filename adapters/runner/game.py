@@ -5,24 +5,26 @@ from collections.abc import Sequence
 from time import perf_counter
 
 from cuplog.adapters.engines.channel import EngineDiedError, EngineError, EngineSilentError
+from cuplog.adapters.engines.driver import ClaimedError, Driver
+from cuplog.adapters.engines.remarks import flaw_in_pv, remark_on
 from cuplog.adapters.engines.system import system
-from cuplog.adapters.engines.uci import UciEngine
-from cuplog.adapters.runner.orders import Interrupted, NotStarted, Play, Played, Report
+from cuplog.adapters.files.tablebases import probe_for
+from cuplog.adapters.runner.orders import Extras, Interrupted, NotStarted, Play, Played, Report
 from cuplog.adapters.runner.pauses import PauseWatch
 from cuplog.adapters.runner.seating import Seating
 from cuplog.domain.events import Interruption
 from cuplog.domain.games import Colour, Outcome, Termination
-from cuplog.domain.records import Fault, GameRecord, column_of
+from cuplog.domain.records import Fault, GameRecord, Transcript, column_of
 from cuplog.domain.referee import Referee
 
 # A shutdown ends processes in no set order. Waiting lets it reach us before a loss is reported.
 _CRASH_GRACE_S = 0.25
 _SHUTDOWN_GRACE_S = 5.0
 
-_Row = tuple[int | None, ...]
-
 
 def play(order: Play, seating: Seating, pauses: PauseWatch) -> Report:
+    if order.extras:
+        time.sleep(order.extras.wait_ms / 1000)
     pauses.reset()
     start, seats = order.start, (order.white, order.black)
     seating.keep_only(seats)
@@ -36,65 +38,114 @@ def play(order: Play, seating: Seating, pauses: PauseWatch) -> Report:
         record = GameRecord(transcripts=seating.transcripts())
         for seat in causes:
             seating.dismiss(seat)
+        seating.keep_only([])
         if pauses.has_paused():
             return Interrupted(Interruption.MACHINE_PAUSED)
         return NotStarted(tuple(seat.seed for seat in causes), "; ".join(causes.values()), record)
 
+    game = _Game(order, engines[::-1])
     pauses.reset()
-    referee = Referee(start, order.adjudication, order.policy)
-    rows: list[_Row] = []
-    outcome, fault = _play_moves(order, referee, engines[::-1], rows, pauses)
-    transcripts = seating.transcripts() if fault else ()
-    if outcome and outcome.at_fault:
-        seating.dismiss(order.white if outcome.at_fault is Colour.WHITE else order.black)
+    outcome, fault = game.play(pauses)
+    transcripts = seating.transcripts() if outcome and outcome.at_fault else ()
+    for seat, colour, engine in zip(seats, Colour, engines, strict=True):
+        if not outcome or outcome.at_fault is colour:
+            seating.dismiss(seat)
+        else:
+            engine.end_game(outcome)
     if not outcome or (fault and _may_come_of_a_pause(fault) and pauses.has_paused()):
         return Interrupted(Interruption.MACHINE_PAUSED)
-    columns = [column_of(values) for values in zip(*rows, strict=True)] or [()] * 7
-    time_ms, clock_ms, score_cp, mate, depth, seldepth, nodes = columns
-    moves = tuple(referee.moves)
-    return Played(
-        outcome,
-        GameRecord(
-            moves, time_ms, clock_ms, score_cp, mate, depth, seldepth, nodes, fault, transcripts
-        ),
-    )
+    return Played(outcome, game.record(outcome, fault, transcripts), tuple(game.warnings))
 
 
-def _play_moves(
-    order: Play,
-    referee: Referee,
-    engines: Sequence[UciEngine],
-    rows: list[_Row],
-    pauses: PauseWatch,
-) -> tuple[Outcome | None, Fault | None]:
-    """`engines` is indexed by python-chess colour. There is no outcome if a clock was disturbed."""
-    board, moves = referee.board, referee.moves
-    stall_ms = (order.black.timeouts.stall_ms, order.white.timeouts.stall_ms)
-    is_timed = order.start.white.limits.is_timed or order.start.black.limits.is_timed
-    while True:
-        engine, clock = engines[board.turn], referee.clocks[board.turn]
-        timeout_ms = clock.allowance_ms
-        if timeout_ms is None:
-            timeout_ms = stall_ms[board.turn]
-        asked_at = perf_counter()
-        try:
-            move, elapsed_ms, thought = engine.search(referee, timeout_ms)
-        except EngineSilentError:
-            silence = referee.silence()
-            return silence, Fault(silence.termination, max(_ms_since(asked_at), timeout_ms + 1))
-        except EngineDiedError as error:
-            fault = Fault(Termination.CRASH, _ms_since(asked_at), str(error))
-            code = engine.channel.child.process.returncode
+class _Game:
+    """`engines` is indexed by python-chess colour."""
+
+    def __init__(self, order: Play, engines: Sequence[Driver]) -> None:
+        self._order, self._engines = order, engines
+        self._probe = probe_for(order.tablebase_paths) if order.adjudication.tablebase else None
+        self._referee = Referee(order.start, order.adjudication, order.policy, self._probe)
+        self._rows: list[tuple[int | None, ...]] = []
+        self._remarks: list[str] = []
+        self.warnings: list[str] = []
+
+    def play(self, pauses: PauseWatch) -> tuple[Outcome | None, Fault | None]:
+        """There is no outcome if a clock was disturbed."""
+        order, referee, engines, rows = self._order, self._referee, self._engines, self._rows
+        board, moves = referee.board, referee.moves
+        stall_ms = (order.black.timeouts.stall_ms, order.white.timeouts.stall_ms)
+        is_timed = order.start.white.limits.is_timed or order.start.black.limits.is_timed
+        extras = order.extras if order.extras and order.extras.reads_output else None
+        while True:
+            turn = board.turn
+            engine, clock = engines[turn], referee.clocks[turn]
+            timeout_ms = clock.allowance_ms
+            if timeout_ms is None:
+                timeout_ms = stall_ms[turn]
+            asked_at = perf_counter()
+            try:
+                move, elapsed_ms, thought = engine.search(referee, timeout_ms)
+            except (EngineSilentError, EngineDiedError, ClaimedError) as error:
+                return self._without_a_move(error, _ms_since(asked_at), timeout_ms)
+            if is_timed and pauses.has_paused():
+                return None, None
+            if extras:
+                self._read_closely(extras, elapsed_ms)
+            score_cp, mate, depth, seldepth, nodes, _ = thought
+            if engine.program.white_scores and not turn:
+                score_cp, mate = score_cp and -score_cp, mate and -mate
+            outcome = referee.play(move, elapsed_ms, score_cp, mate, depth)
+            if outcome and len(moves) == len(rows):
+                return outcome, Fault(outcome.termination, elapsed_ms, move)
+            rows.append((elapsed_ms, clock.left_ms, score_cp, mate, depth, seldepth, nodes))
+            if outcome:
+                return outcome, None
+            if engine.program.ponder:
+                engine.ponder(referee, timeout_ms)
+
+    def record(
+        self, outcome: Outcome, fault: Fault | None, transcripts: tuple[Transcript, ...]
+    ) -> GameRecord:
+        columns = [column_of(values) for values in zip(*self._rows, strict=True)] or [()] * 7
+        time_ms, clock_ms, score_cp, mate, depth, seldepth, nodes = columns
+        is_probed = outcome.termination is Termination.TABLEBASE
+        return GameRecord(
+            *(
+                tuple(self._referee.moves),
+                time_ms,
+                clock_ms,
+                score_cp,
+                mate,
+                depth,
+                seldepth,
+                nodes,
+            ),
+            *(fault, transcripts),
+            remarks=tuple(self._remarks[: len(self._rows)]) if any(self._remarks) else (),
+            wdl=self._probe(self._referee.board) if self._probe and is_probed else None,
+        )
+
+    def _without_a_move(
+        self, error: Exception, elapsed_ms: int, timeout_ms: int
+    ) -> tuple[Outcome, Fault]:
+        if isinstance(error, EngineSilentError):
+            silence = self._referee.silence()
+            return silence, Fault(silence.termination, max(elapsed_ms, timeout_ms + 1))
+        if isinstance(error, ClaimedError):
+            outcome = self._referee.claim(str(error))
+        else:
+            code = self._engines[self._referee.board.turn].channel.child.process.returncode
             time.sleep(_SHUTDOWN_GRACE_S if system.may_be_shutdown(code or 0) else _CRASH_GRACE_S)
-            return referee.crash(), fault
-        if is_timed and pauses.has_paused():
-            return None, None
-        outcome = referee.play(move, elapsed_ms, thought.score_cp, thought.mate)
-        if outcome and len(moves) == len(rows):
-            return outcome, Fault(outcome.termination, elapsed_ms, move)
-        rows.append((elapsed_ms, clock.left_ms, *thought[:5]))
-        if outcome:
-            return outcome, None
+            outcome = self._referee.crash()
+        return outcome, Fault(outcome.termination, elapsed_ms, str(error))
+
+    def _read_closely(self, extras: Extras, elapsed_ms: int) -> None:
+        board = self._referee.board
+        output = self._engines[board.turn].output.decode(errors="replace")
+        self._remarks.append(remark_on(output, elapsed_ms, extras.fields, extras.patterns))
+        if extras.checks_pvs and (flaw := flaw_in_pv(output, board)):
+            self.warnings.append(
+                f"{flaw} {(self._order.white if board.turn else self._order.black).name}"
+            )
 
 
 def _may_come_of_a_pause(fault: Fault) -> bool:

@@ -1,28 +1,54 @@
 """A PGN file that grows as games end. It is made from the log, so a crash cannot spoil it."""
 
+import os
 import shutil
 from collections import deque
 from collections.abc import Callable
+from contextlib import suppress
+from hashlib import sha256
 from itertools import count
 from pathlib import Path
 from typing import BinaryIO
 
+from attrs import frozen
+
 from cuplog.adapters.files.output import STDOUT, check_target
-from cuplog.adapters.files.pgn_writer import game_pgn, is_pgn_of
+from cuplog.adapters.files.pgn_writer import PLAIN, PgnStyle, game_pgn, is_pgn_of
 from cuplog.adapters.runner.tournament import Tournament
 from cuplog.domain.errors import BadInputError
 from cuplog.domain.events import Entry
-from cuplog.projections.games import Game, GameJoiner
+from cuplog.eventstore import snapshots
+from cuplog.projections.games import GameJoiner
 
 _MAX_GAME_BYTES = 2**21
 
 
-def check_pgn_target(path: Path, log: Path) -> None:
+@frozen
+class PgnOut:
+    """If it `is_shared`, the file may hold others' games too, and is only ever added to."""
+
+    path: Path
+    style: PgnStyle = PLAIN
+    is_shared: bool = False
+
+
+@frozen
+class _Snapshot:
+    """The file was complete at this size, and ended with these bytes."""
+
+    path: str
+    size: int
+    ending: str
+    joiner: GameJoiner
+
+
+def check_pgn_target(out: PgnOut, log: Path) -> None:
     """Call this before opening the log."""
+    path = out.path
     check_target(path)
     if path == STDOUT or path.resolve() == log.resolve() or (path.exists() and not path.is_file()):
         raise BadInputError(f"{path}: the growing PGN needs a plain file of its own")
-    if path.exists():
+    if path.exists() and not out.is_shared:
         with path.open("rb") as file:
             start = file.read(4096).rstrip(b"\0")
         is_torn = b"\n\n" not in start and b'[Event "'.startswith(start[:8]) and b"\r" not in start
@@ -35,15 +61,34 @@ def check_pgn_target(path: Path, log: Path) -> None:
 class GrowingPgn:
     """Games stand in the order in which they ended. Trouble with this file never stops a cup."""
 
-    def __init__(self, path: Path, tournament: Tournament, warn: Callable[[str], None]) -> None:
-        self._path, self._tournament, self._warn = path, tournament, warn
-        self._joiner = GameJoiner()
-        self._waiting: deque[Game] = deque()
-        self._is_failing = False
-        # The length of the part of the file that is known to be right; None until it is checked.
-        self._size: int | None = None
-        self._waiting += filter(None, map(self._joiner.apply, tournament.log.entries()))
+    def __init__(self, out: PgnOut, tournament: Tournament, warn: Callable[[str], None]) -> None:
+        self._out, self._path, self._tournament, self._warn = out, out.path, tournament, warn
+        self._is_failing = self._is_checked = False
+        snapshot, mark = snapshots.load(tournament.log, "pgn", _Snapshot) or (None, None)
+        if not snapshot or snapshot != self._snapshot(snapshot.size, snapshot.joiner):
+            snapshot, mark = self._snapshot(0, GameJoiner()), None
+        # `_size` is the length of the part of the file that is known to be right.
+        self._size, self._joiner = snapshot.size, snapshot.joiner
+        entries = tournament.log.entries(after=mark)
+        self._waiting = deque(filter(None, map(self._joiner.apply, entries)))
         self._catch_up()
+        if not mark:
+            self.save()
+
+    def save(self) -> None:
+        if not self._waiting and self._size:
+            with suppress(OSError), self._path.open("ab") as file:
+                os.fsync(file.fileno())
+                snapshots.save(
+                    self._tournament.log, "pgn", self._snapshot(self._size, self._joiner)
+                )
+
+    def _snapshot(self, size: int, joiner: GameJoiner) -> _Snapshot:
+        ending = b""
+        with suppress(OSError), self._path.open("rb") as file:
+            file.seek(max(0, size - 4096))
+            ending = file.read(min(size, 4096))
+        return _Snapshot(str(self._path.resolve()), size, sha256(ending).hexdigest(), joiner)
 
     def recorded(self, entry: Entry) -> None:
         if game := self._joiner.apply(entry):
@@ -53,15 +98,20 @@ class GrowingPgn:
     def _catch_up(self) -> None:
         definition, log = self._tournament.state.definition, self._tournament.log
         try:
-            if self._size is None:
-                self._size = self._check_file()
+            if not self._is_checked and self._path.exists():
+                self._check_shared_file() if self._out.is_shared else self._check_file()
+            self._is_checked = True
             # Opened anew each time: on Windows a viewer cannot always read an open file.
             with self._path.open("ab", buffering=0) as file:
-                if file.tell() > self._size:
+                if self._out.is_shared and not self._is_failing:
+                    self._size = file.tell()
+                elif file.tell() > self._size:
                     file.truncate(self._size)
                 while self._waiting:
                     game = self._waiting[0]
-                    data = game_pgn(definition, game, log.record(game.end)).encode(errors="replace")
+                    data = game_pgn(definition, game, log.record(game.end), self._out.style).encode(
+                        errors="replace"
+                    )
                     if file.write(data) < len(data):
                         raise OSError(0, "the disk is full")
                     self._size += len(data)
@@ -72,21 +122,46 @@ class GrowingPgn:
                 self._warn(f"{self._path}: could not write: {error.strerror}. It will catch up.")
             self._is_failing = True
 
-    def _check_file(self) -> int:
-        """Strike the games that are there off the waiting list, and return where they end."""
-        if not self._path.exists():
-            return 0
-        definition, size, found = self._tournament.state.definition, 0, 0
+    def _check_file(self) -> None:
+        """Strike the games that are there off the waiting list."""
+        definition, style = self._tournament.state.definition, self._out.style
         with self._path.open("rb") as file:
-            for game in self._waiting:
-                if not is_pgn_of(_next_game(file), definition, game):
-                    break
-                size, found = file.tell(), found + 1
-            file.seek(size)
+            file.seek(self._size)
+            while self._waiting and is_pgn_of(
+                _next_game(file), definition, self._waiting[0], style
+            ):
+                self._size = file.tell()
+                self._waiting.popleft()
+            file.seek(self._size)
             if _next_game(file).count("\n\n") == 2:
                 self._set_aside()
-        self._waiting = deque(list(self._waiting)[found:])
-        return size
+
+    def _check_shared_file(self) -> None:
+        """Look for each waiting game in turn. Only a torn one of ours, at the very end, is cut."""
+        definition, style, log = (
+            self._tournament.state.definition,
+            self._out.style,
+            self._tournament.log,
+        )
+        with self._path.open("rb+") as file:
+            file.seek(self._size)
+            while self._waiting and (line := file.readline(_MAX_GAME_BYTES)):
+                if not line.startswith(b"[Event "[: len(line)]):
+                    continue
+                start = file.seek(-len(line), os.SEEK_CUR)
+                text, game = _next_game(file), self._waiting[0]
+                if is_pgn_of(text, definition, game, style):
+                    self._waiting.popleft()
+                elif not file.read(1) and game_pgn(
+                    definition, game, log.record(game.end), style
+                ).startswith(text.rstrip("\0")):
+                    file.truncate(file.seek(start))
+                else:
+                    file.seek(start + len(line))
+            self._size = file.seek(0, os.SEEK_END)
+            file.seek(max(0, self._size - 3))
+            if self._size and not file.read().endswith((b"\n\n", b"\n\r\n")):
+                self._size += file.write(b"\n\n")
 
     def _set_aside(self) -> None:
         names = (self._path.with_name(f"{self._path.name}.{n}.bak") for n in count(1))

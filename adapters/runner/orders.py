@@ -32,6 +32,24 @@ class Seat:
 @frozen
 class Inspect:
     seat: Seat
+    chess960: bool = False
+
+
+@frozen
+class Extras:
+    """What a run asks of its games that is no part of their rules.
+
+    `fields` of the last `info` line, and lines that match `patterns`, go into the moves' remarks.
+    """
+
+    wait_ms: int = 0
+    fields: tuple[str, ...] = ()
+    patterns: tuple[str, ...] = ()
+    checks_pvs: bool = False
+
+    @property
+    def reads_output(self) -> bool:
+        return bool(self.fields or self.patterns or self.checks_pvs)
 
 
 @frozen
@@ -41,11 +59,21 @@ class Play:
     black: Seat
     adjudication: Adjudication
     policy: RefereePolicy
+    tablebase_paths: tuple[str, ...]
+    extras: Extras | None
 
     @classmethod
-    def of(cls, definition: Definition, start: GameStarted) -> "Play":
+    def of(cls, definition: Definition, start: GameStarted, extras: Extras | None = None) -> "Play":
         white, black = (Seat.of(definition, side.seed) for side in (start.white, start.black))
-        return cls(start, white, black, definition.adjudication, definition.referee)
+        return cls(
+            start,
+            white,
+            black,
+            definition.adjudication,
+            definition.referee,
+            definition.tablebase_paths,
+            extras,
+        )
 
 
 @frozen
@@ -88,6 +116,7 @@ class Searched:
 class Played:
     outcome: Outcome
     record: GameRecord
+    warnings: tuple[str, ...] = ()
 
 
 @frozen

@@ -21,7 +21,9 @@ def inspect_engines(
 ) -> dict[int, Inspected]:
     """By seed. Entrants that share a program and its options are started only once."""
     seats = [attrs.evolve(Seat.of(definition, seed), fingerprint=None) for seed in seeds]
-    distinct = {(seat.program, seat.timeouts): Inspect(seat) for seat in seats}
+    distinct = {
+        (seat.program, seat.timeouts): Inspect(seat, definition.is_chess960) for seat in seats
+    }
     found = {
         (order.seat.program, order.seat.timeouts): report
         for order, report in carry_out(distinct.values(), slots, is_stopped)

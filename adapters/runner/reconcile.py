@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+from cuplog.adapters.files.tablebases import largest_table
 from cuplog.adapters.runner.tournament import Tournament
 from cuplog.domain.amendments import Difference, build_differences, rule_differences
 from cuplog.domain.commands import AmendRules, ChangeEngine
@@ -26,6 +27,18 @@ def refuse_other_rules(tournament: Tournament, wanted: Definition) -> None:
     differences = rule_differences(tournament.state.definition, wanted, tournament.state.round)
     if not all(each.amendable for each in differences):
         raise CupChangedError(tournament.log.path, differences)
+
+
+def refuse_other_files(log: Path, definition: Definition) -> None:
+    """For a log that is run by itself: its large books and tablebases must be where they were."""
+    for book in {rules.book for rules in definition.rounds if rules.book}:
+        from cuplog.adapters.files.book_index import sha256_of
+
+        if sha256_of(Path(book.path)) != book.sha256:
+            raise RefusedError(f"{log}: its book {book.path} has changed")
+    for folder in definition.tablebase_paths:
+        if not largest_table(Path(folder)):
+            raise RefusedError(f"{log}: its tablebases are no longer in {folder}")
 
 
 def changes_needed(

@@ -1,15 +1,16 @@
 """Start or resume a cup, from its cup file or from its log alone."""
 
+from collections.abc import Callable
 from contextlib import ExitStack
 from pathlib import Path
 
 import attrs
 
-from cuplog.adapters.files.cup_file import read_cup_file
-from cuplog.adapters.runner.growing_pgn import GrowingPgn, check_pgn_target
-from cuplog.adapters.runner.loop import Watcher, play_on
+from cuplog.adapters.files.cup_file import CupFile, read_cup_file
+from cuplog.adapters.runner.growing_pgn import GrowingPgn, PgnOut, check_pgn_target
+from cuplog.adapters.runner.loop import Loop, Manner, Watcher
 from cuplog.adapters.runner.preflight import fingerprinted, inspect_engines
-from cuplog.adapters.runner.reconcile import changes_needed, refuse_other_rules
+from cuplog.adapters.runner.reconcile import changes_needed, refuse_other_files, refuse_other_rules
 from cuplog.adapters.runner.signals import StopRequest
 from cuplog.adapters.runner.slots import LocalSlots
 from cuplog.adapters.runner.tournament import Tournament
@@ -29,6 +30,7 @@ class Ending:
     events: int
     head: str
     was_stopped: bool
+    has_crashed: bool
 
 
 def run_cup(
@@ -38,20 +40,23 @@ def run_cup(
     log: Path | None = None,
     concurrency: int | None = None,
     amend_reason: str | None = None,
-    pgn: Path | None = None,
-    one_round: bool = False,
+    pgn: PgnOut | None = None,
+    manner: Manner | None = None,
+    cup: CupFile | None = None,
+    on_start: Callable[[Tournament], None] | None = None,
 ) -> Ending:
-    if source.suffix == ".cuplog" or is_log(source):
+    """`source` is a cup file or a log; or, with a `cup`, only a name for messages."""
+    if not cup and (source.suffix == ".cuplog" or is_log(source)):
         if log and log.resolve() != source.resolve():
             raise BadInputError(f"{source} is a log already, so --log does not apply")
-        cup, log = None, source
+        log = source
     else:
-        cup = read_cup_file(source, watcher.warn)
+        cup = cup or read_cup_file(source, watcher.warn)
         log = log or source.with_suffix(".cuplog")
         if not log.parent.is_dir():
             raise BadInputError(f"{log}: there is no folder {log.parent}")
     size = concurrency or (cup.concurrency if cup else 1)
-    if pgn := pgn or (cup.pgn if cup else None):
+    if pgn := pgn or (PgnOut(cup.pgn) if cup and cup.pgn else None):
         check_pgn_target(pgn, log)
 
     with ExitStack() as stack:
@@ -63,10 +68,15 @@ def run_cup(
             tournament = stack.enter_context(Tournament(log))
             wanted = tournament.state.definition
             if cup:
-                wanted = attrs.evolve(cup.definition, referee=wanted.referee)
+                is_same = cup.definition.referee.dialect is wanted.referee.dialect
+                wanted = attrs.evolve(
+                    cup.definition, referee=(wanted if is_same else cup.definition).referee
+                )
                 refuse_other_rules(tournament, wanted)
+            elif not tournament.state.finished:
+                refuse_other_files(log, wanted)
         state = tournament.state if tournament else None
-        slots = stack.enter_context(LocalSlots(size))
+        slots = stack.enter_context(LocalSlots(size, cup.cpus if cup else ()))
 
         # A finished log that is run by itself needs no engine, so it starts none.
         seeds = [] if state and state.finished and not cup else wanted.seeds
@@ -84,8 +94,15 @@ def run_cup(
         tournament.recover()
         for change in changes:
             tournament.submit(change)
+        if on_start:
+            on_start(tournament)
         if pgn:
-            tournament.listeners.append(GrowingPgn(pgn, tournament, watcher.warn).recorded)
-        play_on(tournament, wanted, slots, stop, watcher, one_round)
+            growing = GrowingPgn(pgn, tournament, watcher.warn)
+            tournament.listeners.append(growing.recorded)
+            tournament.savers.append(growing.save)
+        loop = Loop(tournament, wanted, slots, watcher, manner or Manner())
+        loop.play_on(stop)
         writer, bracket = tournament.log, tournament.progress.bracket
-        return Ending(log, tournament.state, bracket, writer.count, writer.head, stop.soon)
+        return Ending(
+            log, tournament.state, bracket, writer.count, writer.head, stop.soon, loop.has_crashed
+        )

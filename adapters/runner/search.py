@@ -3,6 +3,8 @@
 import re
 
 from cuplog.adapters.engines.channel import EngineDiedError, EngineError, EngineSilentError
+from cuplog.adapters.engines.driver import ClaimedError
+from cuplog.adapters.engines.uci_info import Thought
 from cuplog.adapters.runner.orders import Search, Searched
 from cuplog.adapters.runner.seating import Seating
 from cuplog.domain.definition import CURRENT_POLICY, Adjudication
@@ -26,14 +28,17 @@ def search(order: Search, seating: Seating) -> Searched:
         seating.dismiss(seat)
         return Searched(str(error))
     problem, elapsed_ms, score_cp, mate = None, timeout_ms, None, None
+    reached = Thought()
     try:
         move, elapsed_ms, thought = engine.search(referee, timeout_ms)
     except EngineSilentError:
         problem = f"it gave no move within {seconds_text(timeout_ms)} s"
     except EngineDiedError as error:
         problem = f"it crashed while searching ({error})"
+    except ClaimedError as error:
+        problem = f'it answered "{error}" in place of a move'
     else:
-        score_cp, mate = thought.score_cp, thought.mate
+        score_cp, mate, reached = thought.score_cp, thought.mate, thought
         referee.play(move, 0, None, None)
         problem = None if referee.moves else f'it answered "{move}", which is no legal move'
     heard = re.split(r"(?m)^> .*", engine.channel.dialogue())[-1]
@@ -43,4 +48,6 @@ def search(order: Search, seating: Seating) -> Searched:
         max(map(int, re.findall(rf"\b{word} (\d{{1,18}})\b", heard)), default=None)
         for word in ("depth", "nodes")
     )
-    return Searched(problem, elapsed_ms, score_cp, mate, depth, nodes)
+    return Searched(
+        problem, elapsed_ms, score_cp, mate, depth or reached.depth, nodes or reached.nodes
+    )

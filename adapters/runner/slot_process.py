@@ -44,7 +44,7 @@ class _Slot:
         seating = Seating()
         while order := self._orders.get():
             if isinstance(order, Inspect):
-                self._send(seating.inspect(order.seat))
+                self._send(seating.inspect(order.seat, order.chess960))
             elif isinstance(order, Search):
                 self._send(search(order, seating))
             else:

@@ -5,7 +5,7 @@ import subprocess
 import sys
 import threading
 import time
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from queue import Empty, SimpleQueue
 from typing import Protocol, Self, TypeVar, cast
@@ -63,7 +63,16 @@ class _Slot:
             raise CuplogError(f"cannot start a slot: {error}. Lower the concurrency.") from error
         self.order: Order | None = None
         self.silent_s = 0.0
+        self.cpus: list[int] = []
         threading.Thread(target=self._listen, args=(inbox,), daemon=True).start()
+
+    def pin(self, cpus: list[int]) -> None:
+        """Its engines inherit this."""
+        import psutil
+
+        self.cpus = cpus
+        with suppress(psutil.NoSuchProcess):
+            psutil.Process(self.process.pid).cpu_affinity(cpus)
 
     def send(self, order: Order | None) -> None:
         assert self.process.stdin
@@ -87,12 +96,14 @@ class _Slot:
 
 
 class LocalSlots:
-    """Processes on this machine, started when first needed."""
+    """Processes on this machine, started when first needed. They share out the `cpus`, if any."""
 
-    def __init__(self, size: int) -> None:
+    def __init__(self, size: int, cpus: Sequence[int] = ()) -> None:
         from platform import node
 
         self._size = size
+        each = max(1, len(cpus) // size)
+        self._shares = [list(cpus[n * each % len(cpus) :][:each]) for n in range(size) if cpus]
         self._machine = node()
         self._slots: list[_Slot] = []
         self._inbox: SimpleQueue[tuple[_Slot, Report | None]] = SimpleQueue()
@@ -123,6 +134,8 @@ class LocalSlots:
         if slot is None:
             slot = _Slot(self._inbox)
             self._slots.append(slot)
+            if self._shares:
+                slot.pin(self._shares.pop(0))
         slot.order, slot.silent_s = order, 0.0
         self.busy += 1
         slot.send(order)
@@ -140,6 +153,7 @@ class LocalSlots:
         self._freed_last = None if report is _LOST else slot
         if report is _LOST:
             self._slots.remove(slot)
+            self._shares += [slot.cpus] if slot.cpus else []
             slot.end()
         if order is None:
             return None

@@ -4,6 +4,8 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Self
 
+from attrs import frozen
+
 from cuplog.adapters.logs import inconsistencies_named
 from cuplog.domain.commands import Command, CreateTournament, InterruptGame, Settle
 from cuplog.domain.decide import advance, decide
@@ -12,34 +14,56 @@ from cuplog.domain.errors import BadInputError
 from cuplog.domain.events import Entry, Interruption
 from cuplog.domain.evolve import evolve
 from cuplog.domain.records import GameRecord
-from cuplog.domain.state import Status
+from cuplog.domain.state import State, Status
+from cuplog.eventstore import snapshots
 from cuplog.eventstore.writer import LogWriter
 from cuplog.projections.progress import Progress
 
 
+@frozen
+class _Snapshot:
+    state: State
+    progress: Progress
+
+
 class Tournament:
-    """`listeners` hear of each new event once it is on disk."""
+    """`listeners` hear of each new event once it is on disk, `savers` of each snapshot."""
 
     def __init__(self, path: Path, definition: Definition | None = None) -> None:
         """Open the log, or with a `definition` create it."""
         first = decide(None, CreateTournament(definition)) if definition else ()
         self.log = LogWriter(path, first)
         self.listeners: list[Callable[[Entry], None]] = []
+        self.savers: list[Callable[[], None]] = []
         try:
             with inconsistencies_named(self.log):
-                entries = self.log.entries()
-                self.state = evolve(None, next(entries).event)
-                if self.state.definition.is_recorded:
-                    raise BadInputError(
-                        f"{path}: its games were played elsewhere; there is none to play"
-                    )
-                self.progress = Progress(self.state.definition)
-                for entry in entries:
-                    self.state = evolve(self.state, entry.event)
-                    self.progress.apply(entry)
+                self._fold()
         except BaseException:
             self.log.close()
             raise
+
+    def _fold(self) -> None:
+        snapshot, mark = snapshots.load(self.log, "run", _Snapshot) or (None, None)
+        entries = self.log.entries(after=mark)
+        if not snapshot:
+            state = evolve(None, next(entries).event)
+            if state.definition.is_recorded:
+                raise BadInputError(f"{self.log.path}: its games were played elsewhere")
+            snapshot = _Snapshot(state, Progress.of(state.definition))
+        self.state, self.progress = snapshot.state, snapshot.progress
+        self._saved_at = mark.number if mark else 0
+        for entry in entries:
+            self.state = evolve(self.state, entry.event)
+            self.progress.apply(entry)
+        self._save_if_due()
+
+    def _save_if_due(self) -> None:
+        if self.log.count >= self._saved_at + snapshots.EVERY_EVENTS:
+            self._saved_at = self.log.count
+            snapshots.save(self.log, "run", _Snapshot(self.state, self.progress))
+            snapshots.save(self.log, "bracket", self.progress.bracket)
+            for saver in self.savers:
+                saver()
 
     def __enter__(self) -> Self:
         return self
@@ -55,6 +79,7 @@ class Tournament:
             self.progress.apply(entry)
             for listener in self.listeners:
                 listener(entry)
+        self._save_if_due()
         return entries
 
     def recover(self) -> None:

@@ -5,24 +5,32 @@ from typing import Protocol
 
 from attrs import frozen
 
+from cuplog.domain.definition import Definition
+from cuplog.domain.league_table import Meeting
+
 PlaceRange = tuple[int, int]
 
 
 @frozen
 class Pairing:
-    """Two seeds, the higher first; one seed for a bye; none where two byes meet."""
+    """Two seeds, the higher first; one seed for a bye; none where two byes meet.
+
+    The higher seed has White first, unless `swapped`.
+    """
 
     match: int
     seeds: tuple[int, ...]
     places: PlaceRange
+    swapped: bool = False
 
 
 @frozen
 class Verdict:
-    """None stands for a bye."""
+    """None stands for a bye, and for both sides of a level match in a league."""
 
     winner: int | None
     loser: int | None
+    meeting: Meeting | None = None
 
 
 # By round, then by match. Only the last round can have open matches, which are None.
@@ -30,10 +38,14 @@ History = Sequence[Sequence[Verdict | None]]
 
 
 class Format(Protocol):
-    def round_count(self, field: int) -> int: ...
+    @property
+    def is_league(self) -> bool:
+        """In a league points count, and a match may end level. In a cup it needs a winner."""
 
-    def pairings(self, field: int, history: History) -> tuple[Pairing, ...]:
+    def round_count(self, definition: Definition) -> int: ...
+
+    def pairings(self, definition: Definition, history: History) -> tuple[Pairing, ...]:
         """The matches of the round that follows the finished rounds in `history`."""
 
-    def place_ranges(self, field: int, history: History) -> dict[int, PlaceRange]:
-        """The best and the worst place that each seed can still take."""
+    def place_ranges(self, definition: Definition, history: History) -> dict[int, PlaceRange]:
+        """In a cup, the places that each seed can still take; in a league, those it holds."""

@@ -45,4 +45,4 @@ def test_noise_is_never_cleared_as_a_position():
         fen = list(chance.choice(STARTS).rsplit(" ", 2)[0])
         fen[chance.randrange(len(fen))] = chance.choice(["", *"kKpP8/ -wq9é"])
         if checked("".join(fen), []):
-            assert board_from("".join(fen)).is_valid() or fen.count("P") > 8
+            assert board_from("".join(fen)).epd().split()[0] == "".join(fen).split()[0]

@@ -10,7 +10,7 @@ from tests.support.simulation import BLACK_WINS, WHITE_WINS, Simulation, definit
 
 
 def test_the_bracket_is_tennis_style():
-    seeds = [pairing.seeds for pairing in placement.pairings(8, [])]
+    seeds = [pairing.seeds for pairing in placement.first_round(8)]
     assert seeds == [(1, 8), (4, 5), (2, 7), (3, 6)]
 
 
@@ -19,7 +19,7 @@ def test_round_one_of_a_real_cup():
         return list(csv.DictReader(shared(name).read_text(encoding="utf-8").splitlines()))
 
     names = [row["Engine"] for row in rows("cup32-roster.csv")]
-    ours = [[names[seed - 1] for seed in pairing.seeds] for pairing in placement.pairings(32, [])]
+    ours = [[names[seed - 1] for seed in pairing.seeds] for pairing in placement.first_round(32)]
     assert ours == [[row["White"], row["Black"]] for row in rows("cup32-round1.csv")]
 
 

@@ -1,7 +1,14 @@
 import chess
 import pytest
 
-from cuplog.domain.definition import CURRENT_POLICY, Adjudication, DrawRule, ResignRule
+from cuplog.domain.definition import (
+    POLICIES,
+    Adjudication,
+    DrawRule,
+    ResignRule,
+    TablebaseRule,
+    TablebaseScope,
+)
 from cuplog.domain.events import GameStarted
 from cuplog.domain.games import GameId, Opening, Side
 from cuplog.domain.limits import Limits, TimeControl
@@ -10,11 +17,11 @@ from cuplog.domain.referee import Referee
 QUIET = "g1f3 g8f6 b1c3 b8c6 a1b1 a8b8 h1g1 h8g8 f3h4 f6h5 c3a4 c6a5".split()  # noqa: SIM905
 
 
-def referee(control=None, opening=None, margin_ms=0, **rules):
+def referee(control=None, opening=None, margin_ms=0, dialect="cuplog", probe=None, **rules):
     limits = Limits(TimeControl.parse(control)) if control else Limits(depth=1)
     sides = Side(1, limits, "", margin_ms), Side(2, limits, "", margin_ms)
     start = GameStarted(GameId.parse("1.1.1"), 1, *sides, opening or Opening(), "test")
-    return Referee(start, Adjudication(**rules), CURRENT_POLICY)
+    return Referee(start, Adjudication(**rules), POLICIES[dialect], probe)
 
 
 def ending(judge, scores, moves=QUIET):
@@ -124,3 +131,48 @@ def test_time_controls(text, control):
 def test_bad_time_controls(text):
     with pytest.raises(ValueError, match=r"\w+ \w+"):
         TimeControl.parse(text)
+
+
+@pytest.mark.parametrize(
+    ("dialect", "cap_plies", "flag", "resigns"),
+    [
+        ("cuplog", 1, "1/2-1/2", False),
+        ("fastchess", 4, "0-1", True),
+        ("cutechess", 3, "1/2-1/2", False),
+    ],
+)
+def test_dialects(dialect, cap_plies, flag, resigns):
+    opening = Opening("g1f3", chess.STARTING_FEN.replace("0 1", "0 2"))
+    assert (
+        ending(referee(None, opening, dialect=dialect, max_moves=2), [0] * 9, QUIET[1:])[0]
+        == cap_plies
+    )
+    bare_king = Opening(fen="4k3/8/8/8/8/8/8/R3K3 w - - 0 1")
+    assert referee("1", bare_king, dialect=dialect).silence().result == flag
+    both_losing = ending(referee(dialect=dialect, resign=ResignRule(900, 2, True)), [-900] * 12)
+    assert bool(both_losing) is resigns
+
+
+@pytest.mark.parametrize(
+    ("rule", "wdl", "result"),
+    [
+        (TablebaseRule(3), -2, "1-0"),
+        (TablebaseRule(3), -1, "1/2-1/2"),
+        (TablebaseRule(3, ignore_fifty=True), -1, "1-0"),
+        (TablebaseRule(3, scope=TablebaseScope.DRAWS), -2, None),
+        (TablebaseRule(3, scope=TablebaseScope.WINS), 0, None),
+        (TablebaseRule(3), None, None),
+    ],
+)
+def test_tablebases(rule, wdl, result):
+    judge = referee(
+        None, Opening(fen="4k3/8/8/8/8/8/P7/4K3 w - - 0 1"), probe=lambda _: wdl, tablebase=rule
+    )
+    outcome = judge.play("a2a4", 0, None, None)
+    assert (outcome and outcome.result) == result
+
+
+def test_a_draw_claim_is_checked_against_the_board():
+    shuffle = "g1f3 g8f6 f3g1 f6g8 g1f3 g8f6 f3g1"
+    assert str(referee(None, Opening(shuffle)).claim("1/2-1/2 {3-fold}")) == "1/2-1/2 by draw claim"
+    assert str(referee(None, Opening(shuffle[:14])).claim("1/2-1/2")) == "1-0 by false claim"

@@ -1,4 +1,4 @@
-"""A UCI engine that misbehaves on request. It plays legal moves that avoid repetition.
+"""A UCI and xboard engine that misbehaves on request. It plays legal moves that avoid repetition.
 
 After `--stamina` moves of a game it scores its position as lost, so under a resign rule the
 engine with more stamina wins. Files that it writes are named by flags with "log" in them,
@@ -28,6 +28,8 @@ parser.add_argument("--log", type=Path, help="all that it is told")
 parser.add_argument("--child-log", type=Path, help="it starts a child, and notes its process id")
 parser.add_argument("--noisy", action="store_true")
 parser.add_argument("--no-info", action="store_true")
+parser.add_argument("--guess", help="ponders on the opponent's move: right or wrong")
+parser.add_argument("--features", default="ping=1 setboard=1 usermove=1", help="for xboard")
 flags = parser.parse_args()
 
 OPTIONS = (
@@ -77,7 +79,38 @@ def go(board, moves_made):
     if not flags.no_info:
         score_cp = -2000 if moves_made >= flags.stamina else 25
         say(f"info depth 3 seldepth 5 score cp {score_cp} nodes 99 pv {choose(board)}")
-    say(f"bestmove {choose(board) if fault in (None, 'late') else fault}")
+    move = choose(board) if fault in (None, "late") else fault
+    if flags.guess:
+        board.push_uci(move)
+        others = [each for each in map(chess.Move.uci, board.legal_moves) if each != choose(board)]
+        move += f" ponder {choose(board) if flags.guess == 'right' else others[0]}"
+    say(f"bestmove {move}")
+
+
+def xboard():
+    """Here a fault is a line that it says in place of its move."""
+    board, moves_made, is_forced = chess.Board(), 0, True
+    for line in sys.stdin:
+        note(flags.log, line.strip())
+        word, _, rest = line.strip().partition(" ")
+        if word == "protover":
+            say(f'feature {flags.features} memory=1 option="Style -combo *A /// B" done=1')
+        elif word == "new":
+            board, moves_made = chess.Board(), 0
+        elif word == "setboard":
+            board = chess.Board(rest)
+        elif word == "ping":
+            say(f"pong {rest}")
+        elif word == "usermove":
+            board.push_san(rest)
+        elif word == "quit":
+            return
+        is_forced = word == "force" or (is_forced and word != "go")
+        if word in ("go", "usermove") and not is_forced:
+            moves_made += 1
+            move = chess.Move.from_uci(choose(board))
+            thinking = f"3 {-2000 if moves_made >= flags.stamina else 25} 1 99 pv"
+            say(thinking, fault_now(moves_made) or f"move {board.san_and_push(move)}")
 
 
 def board_of(words):
@@ -113,11 +146,18 @@ def main():
                 moves_made = 0
             case ["position", *_] as words:
                 board = board_of(words)
-            case ["go", *_]:
+            case ["xboard"]:
+                return xboard()
+            case ["go", "ponder", *_]:
+                say(*["info string more than a pipe holds " + "x" * 1000] * 200)
+            case ["stop"]:
+                say("bestmove a1a1")
+            case ["go", *_] | ["ponderhit"]:
                 moves_made += 1
                 go(board, moves_made)
             case ["quit"]:
-                return
+                break
+    return None
 
 
 main()

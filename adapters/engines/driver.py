@@ -1,0 +1,92 @@
+"""What every protocol's driver has in common."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from time import perf_counter
+
+from cuplog.adapters.engines.channel import Channel, EngineDiedError, EngineError, EngineSilentError
+from cuplog.adapters.engines.fingerprints import fingerprint
+from cuplog.adapters.engines.options import Declared, settle_options
+from cuplog.adapters.engines.uci_info import Thought
+from cuplog.domain.entrants import Program
+from cuplog.domain.games import Opening, Outcome
+from cuplog.domain.limits import Limits, seconds_text
+from cuplog.domain.referee import Referee
+
+
+class ClaimedError(Exception):
+    """The engine gave this line in place of a move."""
+
+
+class Driver(ABC):
+    """`lacking` holds the shared options that the engine does not have.
+
+    `output` is the last part of what it said during its latest search.
+    """
+
+    def __init__(self, program: Program) -> None:
+        self.program = program
+        self.channel = Channel(program)
+        self.lacking: list[str] = []
+        self.output = b""
+        self.is_reusable = not program.restart
+        self._values: dict[str, str] = {}
+
+    @abstractmethod
+    def introduce(self, timeout_ms: int) -> None:
+        """Learn the engine's id and options, and set those that the program asks for."""
+
+    @abstractmethod
+    def new_game(self, opening: Opening, limits: Limits, timeout_ms: int) -> None: ...
+
+    @abstractmethod
+    def search(self, referee: Referee, timeout_ms: int) -> tuple[str, int, Thought]:
+        """Return the move, the milliseconds that it took, and the score."""
+
+    @abstractmethod
+    def ponder(self, referee: Referee, timeout_ms: int) -> None:
+        """Its move has been made, and the game goes on."""
+
+    @abstractmethod
+    def end_game(self, outcome: Outcome) -> None: ...
+
+    def number(self, option: str) -> int | None:
+        """The value in force of a numeric option, named in small letters."""
+        value = self._values.get(option, "")
+        return int(value) if value.isdecimal() else None
+
+    def quit(self) -> None:
+        self.channel.close("quit\n")
+
+    def _settle(self, name: str, declared: Iterable[Declared]) -> list[tuple[Declared, str]]:
+        """Return the options to send, and take the fingerprint."""
+        known = list(declared)
+        settings, self.lacking = settle_options(self.program.options, known)
+        self._values = {option.name.casefold(): option.default for option in known}
+        self._values |= {option.name.casefold(): value for option, value in settings}
+        named = [(option.name, value) for option, value in settings]
+        self.fingerprint = fingerprint(self.program, name[:200], named)
+        return settings
+
+    @property
+    def _init_lines(self) -> str:
+        return "".join(f"{line}\n" for line in self.program.init)
+
+    @contextmanager
+    def _awaiting(self, answer: str, timeout_ms: int) -> Iterator[float]:
+        """Yield the deadline. Silence and death become errors that say what was awaited."""
+        try:
+            yield perf_counter() + timeout_ms / 1000
+        except EngineSilentError as error:
+            raise EngineError(
+                f'{self.program.command} did not say "{answer}" within '
+                f"{seconds_text(timeout_ms)} s (startup_timeout)"
+            ) from error
+        except EngineDiedError as error:
+            last_words = "".join(
+                f": {line[:200]}" for line in self.channel.stderr().splitlines()[-1:]
+            )
+            raise EngineError(
+                f'{self.program.command} ended before it said "{answer}" ({error}){last_words}'
+            ) from error

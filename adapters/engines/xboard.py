@@ -1,0 +1,171 @@
+"""The xboard driver, for protocol versions 1 and 2."""
+
+import re
+from collections import deque
+from contextlib import suppress
+from itertools import count
+from time import perf_counter
+
+import chess
+
+from cuplog.adapters.engines.channel import EngineError, EngineSilentError
+from cuplog.adapters.engines.driver import ClaimedError, Driver
+from cuplog.adapters.engines.uci_info import NO_THOUGHT, Thought
+from cuplog.adapters.engines.xboard_features import Features
+from cuplog.domain.entrants import Program
+from cuplog.domain.games import Opening, Outcome
+from cuplog.domain.limits import Limits, seconds_text
+from cuplog.domain.referee import Referee
+
+# An engine that has named no feature by then speaks version 1.
+_FEATURES_WITHIN_S = 2.0
+_NO_HURRY_S = 3600
+_MATE = 100_000
+_MOVE = re.compile(r"(?:move|my move is:?|\d+\.? \.\.\.)\s+(\S{1,32})", re.IGNORECASE)
+_CLAIM = re.compile(r"resign\b|1-0\b|0-1\b|1/2-1/2\b|Illegal move", re.IGNORECASE)
+_THOUGHT = re.compile(r"(\d{1,4})[.&]?\s+([-+]?\d{1,9})\s+\d+\s+(\d{1,18})(?:\s|$)")
+
+
+class XboardEngine(Driver):
+    def __init__(self, program: Program) -> None:
+        super().__init__(program)
+        self._features = Features()
+        self._board = chess.Board()
+        self._limits = Limits()
+        self._plies_told = 0
+        self._is_playing = False
+        self._pings = count(1)
+        self._lines: deque[str] = deque()
+
+    def introduce(self, timeout_ms: int) -> None:
+        features = self._features
+        with self._awaiting("feature done=1", timeout_ms) as deadline:
+            self.channel.send(f"{self._init_lines}xboard\nprotover 2\n", deadline)
+            patience = min(deadline, perf_counter() + _FEATURES_WITHIN_S)
+            while features.get("done") != "1":
+                try:
+                    line = self._line(deadline if features.get("done") == "0" else patience)
+                except EngineSilentError:
+                    if features.get("done") == "0":
+                        raise
+                    break
+                if replies := features.read(line):
+                    self.channel.send(replies, deadline)
+            for option, value in self._settle(features.get("myname"), features.options):
+                self.channel.send(features.command_for(option, value), deadline)
+        # Without ping, nothing tells this game's output from the last one's.
+        self.is_reusable &= features.has("ping") and features.get("reuse") != "0"
+
+    def new_game(self, opening: Opening, limits: Limits, timeout_ms: int) -> None:
+        self._board = chess.Board(opening.fen or chess.STARTING_FEN, chess960=opening.chess960)
+        self._limits, self._plies_told, self._is_playing = limits, 0, False
+        lines = ["new", *["variant fischerandom"] * opening.chess960, "force", "post"]
+        if opening.chess960 and "fischerandom" not in self._features.get("variants").split(","):
+            raise EngineError("it does not play Chess960")
+        lines += ["hard" if self.program.ponder else "easy", *_limit_commands(limits)]
+        lines += self._set_up() if opening.fen else []
+        lines += map(self._tell, opening.moves.split())
+        ping = next(self._pings)
+        with self._awaiting(f"pong {ping}", timeout_ms) as deadline:
+            lines += [f"ping {ping}"] * self._features.has("ping")
+            self.channel.send("\n".join(lines) + "\n", deadline)
+            while self._features.has("ping") and self._line(deadline) != f"pong {ping}":
+                pass
+
+    def search(self, referee: Referee, timeout_ms: int) -> tuple[str, int, Thought]:
+        moves = [self._tell(move) for move in referee.moves[self._plies_told :]]
+        clocks = self._clocks(referee)
+        lines = [*clocks, *moves] if self._is_playing else [*moves, *clocks, "go"]
+        self._plies_told, self._is_playing = len(referee.moves) + 1, True
+        asked_at, thought = perf_counter(), NO_THOUGHT
+        deadline = asked_at + (timeout_ms + 1) / 1000
+        self.channel.send("\n".join(lines) + "\n", deadline)
+        while not (found := _MOVE.match(line := self._line(deadline))):
+            if self._is_claim(line, moves):
+                raise ClaimedError(line[:100].lower())
+            thought = _thought(line) or thought
+        elapsed_ms = max(0, int((self.channel.source.read_at - asked_at) * 1000))
+        return self._heard(found[1]), elapsed_ms, thought
+
+    def ponder(self, referee: Referee, timeout_ms: int) -> None:
+        """Told `hard`, it ponders by itself."""
+
+    def end_game(self, outcome: Outcome) -> None:
+        with suppress(EngineError):
+            farewell = f"result {outcome.result} {{{outcome.termination}}}\nforce\n"
+            self.channel.send(farewell, perf_counter() + 1)
+
+    def _line(self, deadline: float) -> str:
+        while not self._lines:
+            self._lines += self.channel.whole_lines(deadline)
+        return self._lines.popleft()
+
+    def _is_claim(self, line: str, moves: list[str]) -> bool:
+        """Old engines also answer "Illegal move" to commands that they do not know."""
+        if not (found := _CLAIM.match(line)):
+            return False
+        return found[0][0] not in "iI" or any(move.split()[-1] in line for move in moves)
+
+    def _tell(self, text: str) -> str:
+        move, board = chess.Move.from_uci(text), self._board
+        if self._features.has("san") or (board.chess960 and board.is_castling(move)):
+            text = board.san(move).rstrip("+#")
+        board.push(move)
+        return f"usermove {text}" if self._features.has("usermove") else text
+
+    def _heard(self, text: str) -> str:
+        """The move in UCI notation if it is legal, or else as it came."""
+        for parse, spelling in (
+            (self._board.parse_uci, text.lower()),
+            (self._board.parse_san, text),
+        ):
+            with suppress(ValueError):
+                if move := parse(spelling):
+                    self._board.push(move)
+                    return move.uci()
+        return text
+
+    def _set_up(self) -> list[str]:
+        board = self._board
+        if self._features.has("setboard"):
+            return [f"setboard {board.fen(en_passant='fen')}"]
+        # `edit` keeps the side to move, so Black gets the turn from a move beforehand.
+        lines = (
+            [] if board.turn else ["usermove a2a3" if self._features.has("usermove") else "a2a3"]
+        )
+        lines += ["edit", "#"]
+        for colour, ending in ((chess.WHITE, "c"), (chess.BLACK, ".")):
+            pieces = board.piece_map(mask=board.occupied_co[colour]).items()
+            lines += [piece.symbol().upper() + chess.square_name(at) for at, piece in pieces]
+            lines.append(ending)
+        return lines
+
+    def _clocks(self, referee: Referee) -> list[str]:
+        own, other = referee.clocks[referee.board.turn], referee.clocks[not referee.board.turn]
+        if not self._limits.time_control or self._features.get("time") == "0":
+            return []
+        left_ms = (own.left_ms or 0, (other if other.control else own).left_ms or 0)
+        return [
+            f"{word} {max(1, ms // 10)}" for word, ms in zip(("time", "otim"), left_ms, strict=True)
+        ]
+
+
+def _limit_commands(limits: Limits) -> list[str]:
+    if control := limits.time_control:
+        minutes, seconds = divmod(max(1, control.base_ms // 1000), 60)
+        base = f"{minutes}:{seconds:02}" if seconds else str(minutes)
+        lines = [f"level {control.moves or 0} {base} {seconds_text(control.increment_ms)}"]
+    else:
+        lines = [f"st {seconds_text(limits.move_time_ms or 1000 * _NO_HURRY_S)}"]
+    return lines + [f"sd {limits.depth}"] * bool(limits.depth)
+
+
+def _thought(line: str) -> Thought | None:
+    if not (found := _THOUGHT.match(line)):
+        return None
+    depth, score, nodes = map(int, found.groups())
+    if abs(score) > _MATE:
+        return Thought(
+            None, score - _MATE if score > 0 else score + _MATE, depth, None, nodes, True
+        )
+    return Thought(score, None, depth, None, nodes, True)

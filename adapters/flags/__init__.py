@@ -1,0 +1,1 @@
+"""The command lines of fastchess and cutechess-cli, turned into cups."""

@@ -1,0 +1,17 @@
+"""The plain knockout: the placement cup's top group alone. A round's losers share places."""
+
+from cuplog.domain.definition import Definition
+from cuplog.domain.formats import placement
+from cuplog.domain.formats.pairing import History, Pairing
+
+is_league = False
+round_count = placement.round_count
+place_ranges = placement.place_ranges
+
+
+def pairings(definition: Definition, history: History) -> tuple[Pairing, ...]:
+    field = len(definition.entrants)
+    if not history:
+        return placement.first_round(field)
+    winners = [verdict.winner for verdict in history[-1] if verdict]
+    return placement.neighbours(winners, len(winners), field)

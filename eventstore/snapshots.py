@@ -1,0 +1,74 @@
+"""Folds of a long log, kept beside it so that they need not start from event 1.
+
+A snapshot is disposable. It counts only if the log has its event under its hash, and if this very
+code wrote it. The audit never uses one.
+"""
+
+import hashlib
+import json
+import os
+from contextlib import suppress
+from functools import cache
+from pathlib import Path
+from typing import Any, TypeVar
+
+from cuplog.eventstore.reader import LogReader, Mark
+
+# A shorter log is folded sooner than a snapshot pays for itself.
+MIN_EVENTS = 10_000
+EVERY_EVENTS = 2000
+_MAX_BYTES = 2**28
+
+T = TypeVar("T")
+
+
+def load(log: LogReader, name: str, kind: type[T], at: int | None = None) -> tuple[T, Mark] | None:
+    try:
+        with _path(log, name).open("rb") as file:
+            checksum, _, body = file.read(_MAX_BYTES).partition(b"\n")
+        if checksum != _checksum(body):
+            return None
+        number, hash, value = json.loads(body)
+        if (at is None or number <= at) and log.has(mark := Mark(number, hash)):
+            return _converter().structure(value, kind), mark
+    except Exception:  # whatever is wrong with it, the log has the truth
+        return None
+    return None
+
+
+def save(log: LogReader, name: str, value: object) -> None:
+    """`value` is the fold of the events that the log has gone through."""
+    if log.count < MIN_EVENTS:
+        return
+    path = _path(log, name)
+    draft = path.with_suffix(f".{os.getpid()}")
+    body = json.dumps([log.count, log.head, _converter().unstructure(value)]).encode()
+    with suppress(OSError):
+        path.parent.mkdir(exist_ok=True)
+        try:
+            draft.write_bytes(_checksum(body) + b"\n" + body)
+            draft.replace(path)
+        finally:
+            draft.unlink(missing_ok=True)
+
+
+def _path(log: LogReader, name: str) -> Path:
+    return Path(f"{log.path.resolve()}.cache", name)
+
+
+def _checksum(body: bytes) -> bytes:
+    return hashlib.sha256(_code() + body).hexdigest().encode()
+
+
+@cache
+def _code() -> bytes:
+    """All the source that a fold depends on."""
+    rooms = [Path(__file__).parent.with_name(room) for room in ("domain", "projections")]
+    return b"".join(path.read_bytes() for room in rooms for path in sorted(room.rglob("*.py")))
+
+
+@cache
+def _converter() -> Any:
+    from cattrs.preconf.json import make_converter
+
+    return make_converter(detailed_validation=False)

@@ -62,7 +62,8 @@ class XboardEngine(Driver):
         lines = ["new", *["variant fischerandom"] * opening.chess960, "force", "post"]
         if opening.chess960 and "fischerandom" not in self._features.get("variants").split(","):
             raise EngineError("it does not play Chess960")
-        lines += ["hard" if self.program.ponder else "easy", *_limit_commands(limits)]
+        lines += ["hard" if self.program.ponder else "easy"]
+        lines += _limit_commands(limits, self._features.get("myname"))
         lines += self._set_up() if opening.fen else []
         lines += map(self._tell, opening.moves.split())
         ping = next(self._pings)
@@ -150,14 +151,16 @@ class XboardEngine(Driver):
         ]
 
 
-def _limit_commands(limits: Limits) -> list[str]:
+def _limit_commands(limits: Limits, name: str) -> list[str]:
     if control := limits.time_control:
         minutes, seconds = divmod(max(1, control.base_ms // 1000), 60)
         base = f"{minutes}:{seconds:02}" if seconds else str(minutes)
         lines = [f"level {control.moves or 0} {base} {seconds_text(control.increment_ms)}"]
     else:
         lines = [f"st {seconds_text(limits.move_time_ms or 1000 * _NO_HURRY_S)}"]
-    return lines + [f"sd {limits.depth}"] * bool(limits.depth)
+    # Phalanx has its own word, and some others exit at a word that they do not know.
+    word = "depth" if name.startswith("Phalanx") else "sd"
+    return lines + [f"{word} {limits.depth}"] * bool(limits.depth)
 
 
 def _thought(line: str) -> Thought | None:

@@ -10,7 +10,7 @@ _OPTION = re.compile(
 )
 _UNDERSTOOD = "done myname ping setboard san usermove time reuse variants option memory smp egt"
 # We never send what these switch off.
-_HARMLESS = "sigint sigterm colors draw analyze debug"
+_HARMLESS = "sigint sigterm colors draw analyze debug name"
 # Under their UCI names, so that one setting serves a mixed field.
 _STANDARD = {
     "memory": (Declared("Hash", "spin"), "memory"),

@@ -55,8 +55,10 @@ def check_cup(path: Path, concurrency: int | None) -> Checked:
     for (seed, limits), found in trials.items():
         if fault := fault_in(limits, found):
             problems.append(f'engine "{definition.name_of(seed)}": {fault}')
-        elif found.score_cp is None and found.mate is None and definition.adjudication.resign:
-            warnings.append(f'Engine "{definition.name_of(seed)}" gave no score. Is its book on?')
+        elif found.nodes == 0 or (found.score_cp is None and found.mate is None):
+            warnings.append(
+                f'Engine "{definition.name_of(seed)}" showed no search. Is its book on?'
+            )
     warnings += [*_overloads(inspected, concurrency), *_repeats(definition)]
 
     searched = {s: found for (s, limits), found in trials.items() if limits == _main(definition, s)}

@@ -89,7 +89,7 @@ def test_tablebases_adjudicate_and_the_audit_can_check_them(cup):
     )
     cup.put(
         "book.pgn",
-        "4k3/8/8/8/8/8/r7/R3K3 w - -\nk7/8/8/8/8/Kn6/P7/8 w - -".replace("Kn6/P7", "P7/Kn6"),
+        "4k3/8/8/8/8/8/r7/R3K3 w - -\nk7/8/8/8/8/8/Pr6/K7 w - -",
     )
     cup.run()
     games = cup.games()

@@ -26,7 +26,7 @@ def folds(cup):
         return tournament.state, tournament.progress, bracket_of(log), cup.get("live.pgn")
 
 
-@pytest.mark.parametrize("kept", [6, 8, 24, 999])
+@pytest.mark.parametrize("kept", [7, 8, 24, 999])
 def test_a_snapshot_gives_what_the_events_give_without_reading_them(sample, decoded, kept):
     cut_after(sample.log, kept)
     first = folds(sample)

@@ -72,7 +72,8 @@ def main():
                 zip(*(resume(folder, "long.cuplog") for _ in range(7)), strict=True),
             )
             print(
-                f"{games:,} games: standings {table:.2f} s; resuming {seconds:.2f} s, {megabytes:.0f} MB; "
+                f"{games:,} games: standings {table:.2f} s; "
+                f"resuming {seconds:.2f} s, {megabytes:.0f} MB; "
                 f"the writer had {writer:.0f} MB"
             )
 

@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 
-from attrs import define, evolve, field
+from attrs import define, evolve, field, frozen
 
 from cuplog.adapters.files.cup_engines import MAX_NAME_CHARS
 from cuplog.adapters.files.cup_file import read_cup_rules
@@ -21,6 +21,7 @@ from cuplog.domain.errors import BadInputError
 from cuplog.domain.evolve import fold
 from cuplog.domain.formats import is_league
 from cuplog.domain.games import Opening, Result
+from cuplog.domain.humans import HumanEvent
 from cuplog.domain.recording import recorded_definition
 from cuplog.domain.records import GameRecord
 from cuplog.eventstore.reader import LogReader
@@ -44,6 +45,14 @@ class Imported:
     overlay: Overlay | None = None
 
 
+@frozen
+class Scheduled:
+    """For a file that lists a whole event. A game is then known by its round and players alone."""
+
+    schedule: HumanEvent
+    is_wanted: Callable[[PgnGame], bool]
+
+
 @define
 class _Game:
     position: int
@@ -52,8 +61,11 @@ class _Game:
     opening: Opening
     record: GameRecord
 
-    @property
-    def key(self) -> bytes:
+    def key(self, by_fixture: bool) -> bytes:
+        if by_fixture:
+            return repr(
+                (self.tags["White"], self.tags["Black"], self.tags.get("Round", "").split(".")[0])
+            ).encode()
         moves = [*self.opening.moves.split(), *self.record.moves]
         tags = [self.tags.get(name, "") for name in ("White", "Black", *_IDENTITY)]
         return hashlib.sha256(repr((tags, self.opening.fen, moves)).encode()).digest()
@@ -65,6 +77,7 @@ def import_games(
     cup_file: Path | None,
     aliases: Mapping[str, str],
     warn: Callable[[str], None],
+    scheduled: Scheduled | None = None,
 ) -> Imported:
     """All files are read before anything is written, and then all is written at once."""
     cup, report = read_cup_rules(cup_file, warn) if cup_file else None, Imported()
@@ -78,16 +91,19 @@ def import_games(
 
     if not path.parent.is_dir():
         raise BadInputError(f"{path}: there is no folder {path.parent}")
-    sources = [(file, *_read(file, rename, report, warn)) for file in files]
+    sources = [(file, *_read(file, rename, report, warn, scheduled)) for file in files]
     games = [game for *_, found in sources for game in found]
     first: Sequence[ev.Event] = ()
     if not path.exists():
-        if not games:
+        if not games and not scheduled:
             raise BadInputError(f"{', '.join(map(str, files))}: no game that can be recorded")
-        title = cup.name if cup else games[0].tags.get("Event", "").strip("?") or path.stem
+        named = scheduled.schedule if scheduled else cup
+        title = named.name if named else games[0].tags.get("Event", "").strip("?") or path.stem
         first = decide(None, CreateTournament(recorded_definition(title[:MAX_NAME_CHARS])))
     with LogWriter(path, first) as log, inconsistencies_named(log):
-        importer = _Importer(log, report)
+        importer = _Importer(log, report, bool(scheduled))
+        if scheduled and scheduled.schedule != importer.recorded.schedule:
+            importer.state_that(ev.EventScheduled(scheduled.schedule))
         for file, source, found in sources:
             importer.add_source(file, source, found)
         if cup and cup != importer.recorded.cup:
@@ -109,12 +125,16 @@ def correct(path: Path, number: int, result: Result, reason: str) -> None:
 
 
 def _read(
-    path: Path, rename: Callable[[str], str], report: Imported, warn: Callable[[str], None]
+    path: Path,
+    rename: Callable[[str], str],
+    report: Imported,
+    warn: Callable[[str], None],
+    scheduled: Scheduled | None,
 ) -> tuple[ev.SourceImported, list[_Game]]:
     with failures_named(path), path.open("rb") as file:
         sha256 = hashlib.file_digest(file, "sha256").hexdigest()
     games, skipped = [], []
-    for game in read_games(path):
+    for game in filter(scheduled.is_wanted if scheduled else None, read_games(path)):
         try:
             games.append(_parsed(game, rename))
         except UnusableError as error:
@@ -132,7 +152,8 @@ def _parsed(game: PgnGame, rename: Callable[[str], str]) -> _Game:
 
 
 class _Importer:
-    def __init__(self, log: LogReader, report: Imported) -> None:
+    def __init__(self, log: LogReader, report: Imported, by_fixture: bool) -> None:
+        self._by_fixture = by_fixture
         recorded = recorded_of(log)
         if not recorded:
             raise BadInputError(
@@ -149,7 +170,7 @@ class _Importer:
             game = _Game(
                 0, tags, each.result, each.fact.opening, log.record(each.entry) or GameRecord()
             )
-            self._known[game.key].append((each.fact.number, each.fact.result))
+            self._known[game.key(by_fixture)].append((each.fact.number, each.fact.result))
 
     def state_that(self, fact: ev.Recording, record: GameRecord | None = None) -> None:
         events, self._state = advance(self._state, Record(fact))
@@ -159,11 +180,12 @@ class _Importer:
         if source.sha256 in self._state.sources:
             self._report.repeated_files.append(file)
             return
+        before = (self._state, len(self.decisions))
         self.state_that(source)
         self._add_players(games)
         taken: defaultdict[bytes, int] = defaultdict(int)
         for game in games:
-            alike = self._known[key := game.key]
+            alike = self._known[key := game.key(self._by_fixture)]
             if taken[key] == len(alike):
                 alike.append((self._add_game(game), game.result))
             elif (twin := alike[taken[key]])[1] is not game.result and self._may_correct(
@@ -172,17 +194,22 @@ class _Importer:
                 reason = f"game {game.position} of {source.name} gives this result"
                 self.state_that(ev.GameCorrected(twin[0], game.result, reason))
                 self._report.corrected += 1
-            elif twin[1] is not game.result and not (game.record.moves or game.opening.moves):
+            elif twin[1] is not game.result and not (
+                self._by_fixture or game.record.moves or game.opening.moves
+            ):
                 alike.insert(taken[key], (self._add_game(game), game.result))
             else:
                 self._report.known += 1
             taken[key] += 1
+        # A file that is fetched again and again is worth a record only when it brings news.
+        if self._by_fixture and len(self.decisions) == before[1] + 1:
+            self._state, self.decisions[before[1] :] = before[0], []
 
     def _may_correct(self, game: _Game, number: int) -> bool:
         """Without moves, another result more likely means another game."""
         games = self.recorded.games
         is_news = number > len(games) or games[number - 1].result is not game.result
-        return is_news and bool(game.record.moves or game.opening.moves)
+        return is_news and bool(self._by_fixture or game.record.moves or game.opening.moves)
 
     def _add_players(self, games: list[_Game]) -> None:
         new: dict[str, Entrant] = {}

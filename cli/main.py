@@ -35,6 +35,10 @@ _COMMANDS = {
     "ratings": "rating",
     "import": "rating",
     "correct": "rating",
+    "forecast": "forecasting",
+    "evaluate": "forecasting",
+    "tune": "forecasting",
+    "broadcast": "broadcasting",
 }
 _RAW = {"ignore_unknown_options": True, "allow_extra_args": True, "help_option_names": []}
 

@@ -9,6 +9,7 @@ from cuplog.domain.definition import Definition
 from cuplog.domain.entrants import Entrant, Fingerprint, Program
 from cuplog.domain.formats.pairing import Pairing
 from cuplog.domain.games import GameId, Opening, Outcome, Result, Side
+from cuplog.domain.humans import HumanEvent
 from cuplog.domain.sprt import Hypothesis
 
 
@@ -228,7 +229,16 @@ class CupAttached:
     definition: Definition
 
 
-Recording = PlayersAdded | SourceImported | GameRecorded | GameCorrected | CupAttached
+@frozen
+class EventScheduled:
+    """The players' ratings and all the pairings, without results. The latest counts."""
+
+    schedule: HumanEvent
+
+
+Recording = (
+    EventScheduled | PlayersAdded | SourceImported | GameRecorded | GameCorrected | CupAttached
+)
 
 Event = (
     TournamentCreated

@@ -40,6 +40,7 @@ TYPES: dict[str, type[ev.Event]] = {
     "SourceImported/1": ev.SourceImported,
     "GameRecorded/1": ev.GameRecorded,
     "GameCorrected/1": ev.GameCorrected,
+    "EventScheduled/1": ev.EventScheduled,
     "CupAttached/1": ev.CupAttached,
 }
 UPCASTS: dict[str, tuple[str, Callable[[Json], Json]]] = {}

@@ -41,13 +41,16 @@ class SprtOutlook:
     pass_odds: float
 
 
-def sprt_outlook(test: Sprt, elo: float, draw_rate: float) -> SprtOutlook:
-    """The LLR taken as a Brownian motion between two walls."""
+def sprt_outlook(test: Sprt, elo: float, draw_rate: float, llr: float = 0.0) -> SprtOutlook:
+    """The LLR taken as a Brownian motion between two walls, from `llr` on."""
     t0, t1, t = (_deviations(each, test.model, draw_rate) for each in (test.elo0, test.elo1, elo))
     drift, variance = (t1 - t0) * (t - (t0 + t1) / 2), (t1 - t0) ** 2
     # It moves a pair at a time, and so overshoots a wall by about 0.583 steps (Siegmund).
     overshoot = 0.583 * math.sqrt(2 * variance)
-    lower, upper = test.bounds[0] - overshoot, test.bounds[1] + overshoot
+    lower, upper = (
+        min(0, test.bounds[0] - llr) - overshoot,
+        max(0, test.bounds[1] - llr) + overshoot,
+    )
     pull = 2 * drift / variance
     if abs(pull) < 1e-6:
         return SprtOutlook(elo, -lower * upper / variance, -lower / (upper - lower))

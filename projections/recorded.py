@@ -9,6 +9,7 @@ from cuplog.domain import events as ev
 from cuplog.domain.definition import Definition
 from cuplog.domain.formats.pairing import Pairing
 from cuplog.domain.games import Result, Stage
+from cuplog.domain.humans import HumanEvent
 from cuplog.domain.recording import with_players
 from cuplog.projections.bracket import Bracket, MatchScore, StageScore
 
@@ -55,6 +56,7 @@ class Recorded:
     games: list[RecordedGame] = field(factory=list)
     sources: list[ev.SourceImported] = field(factory=list)
     cup: Definition | None = None
+    schedule: HumanEvent | None = None
 
     @classmethod
     def of(cls, definition: Definition, entries: Iterable[ev.Entry]) -> "Recorded":
@@ -81,6 +83,8 @@ class Recorded:
                 self.definition = with_players(self.definition, event)
             case ev.SourceImported():
                 self.sources.append(event)
+            case ev.EventScheduled(schedule):
+                self.schedule = schedule
             case ev.CupAttached(definition):
                 self.cup = definition
 

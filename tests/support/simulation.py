@@ -1,5 +1,7 @@
 """Tournaments without engines or files."""
 
+import csv
+
 from cuplog.domain import commands as cmd
 from cuplog.domain.decide import advance
 from cuplog.domain.definition import (
@@ -12,6 +14,8 @@ from cuplog.domain.definition import (
 from cuplog.domain.entrants import Entrant
 from cuplog.domain.games import Opening, Outcome, Result, Termination
 from cuplog.domain.limits import Limits
+from cuplog.domain.preset import CUP32
+from tests.support.programs import shared
 
 WHITE_WINS = Outcome(Result.WHITE_WINS, Termination.CHECKMATE)
 BLACK_WINS = Outcome(Result.BLACK_WINS, Termination.CHECKMATE)
@@ -71,3 +75,11 @@ class Simulation:
     @property
     def seeds_by_place(self):
         return self.events[-1].seeds_by_place
+
+
+def real_cup():
+    """The preset, with the ratings of a real roster."""
+    rows = csv.DictReader(shared("cup32-roster.csv").read_text(encoding="utf-8").splitlines())
+    entrants = tuple(Entrant(row["Engine"], int(row["Elo"])) for row in rows)
+    rounds = tuple(RoundRules(plan.games, (Opening(),) * (plan.games // 2)) for plan in CUP32)
+    return definition(tiebreak=10, max_pairs=100, entrants=entrants, rounds=rounds)

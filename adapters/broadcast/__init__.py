@@ -1,0 +1,1 @@
+"""Lichess broadcasts, as logs and tournament files."""

@@ -1,0 +1,1 @@
+"""Odds for engine tournaments and for round robins between people."""

@@ -1,0 +1,108 @@
+"""The race for the title, on points: what is still possible, by exhaustive search.
+
+The search is branch and bound over all remaining results. Nothing here comes of sampling.
+"""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+from scipy.optimize import Bounds, LinearConstraint, milp
+
+from cuplog.projections.forecast.result import GameOdds
+from cuplog.projections.game_odds import Floats
+
+DEFAULT_BUDGET = 20_000
+
+
+class Chances(NamedTuple):
+    """Ties on points count for the player in `best`, and against in `worst`. None is undecided."""
+
+    best: int | None
+    worst: int | None
+
+    @property
+    def status(self) -> str:
+        if self.worst == 1:
+            return "clinched"
+        if (self.best or 0) > 1:
+            return "out"
+        return "undecided" if None in self else "alive"
+
+
+def title_race(
+    half_points: Sequence[int],
+    remaining: Sequence[tuple[int, int, int]],
+    budget: int = DEFAULT_BUDGET,
+) -> list[Chances]:
+    """`remaining` has two players and the games left between them. `budget` is in search nodes."""
+    size = len(half_points)
+    # Each unknown is the first player's half-points, and the second gets the rest.
+    shares, totals = np.zeros((size, len(remaining))), np.array(half_points, float)
+    for at, (one, other, games) in enumerate(remaining):
+        shares[one, at], shares[other, at] = 1, -1
+        totals[other] += 2 * games
+    most = np.array([2.0 * games for _, _, games in remaining])
+    found = []
+    for player in range(size):
+        others = np.arange(size) != player
+        lead, slopes = totals[player] - totals[others], shares[player] - shares[others]
+        matched, passing = (_most_satisfied(s * lead, s * slopes, most, budget) for s in (1, -1))
+        found.append(
+            Chances(
+                None if matched is None else size - matched,
+                None if passing is None else 1 + passing,
+            )
+        )
+    return found
+
+
+def _most_satisfied(constants: Floats, slopes: Floats, most: Floats, budget: int) -> int | None:
+    """The most rows that can be at least 0 together."""
+    lowest, highest = constants + slopes.clip(max=0) @ most, constants + slopes.clip(0) @ most
+    is_open, certain = (lowest < 0) & (highest >= 0), int((lowest >= 0).sum())
+    if (count := int(is_open.sum())) < 2:
+        return certain + count
+    if not budget:
+        return None
+    rows = np.hstack([slopes[is_open], np.diag(lowest[is_open])])
+    result = milp(
+        np.concatenate([0 * most, -np.ones(count)]),
+        constraints=LinearConstraint(rows, (lowest - constants)[is_open]),
+        integrality=np.ones(rows.shape[1], int),
+        bounds=Bounds(0, np.concatenate([most, np.ones(count)])),
+        options={"node_limit": budget, "mip_rel_gap": 0},
+    )
+    return certain + round(-(result.fun or 0)) if result.status == 0 else None
+
+
+def path_to_title(
+    player: int, half_points: Sequence[int], games: Sequence[GameOdds], budget: int = DEFAULT_BUDGET
+) -> tuple[list[int], bool] | None:
+    """White's half-points in each game, and whether that wins outright and not only ties for first.
+
+    It is the likeliest such set of results, taking the games as independent.
+    """
+    size, count = len(half_points), len(games)
+    gains = np.zeros((size, count, 3))
+    for at, game in enumerate(games):
+        gains[game.white, at], gains[game.black, at] = (2, 1, 0), (0, 1, 2)
+    others = np.arange(size) != player
+    slopes = (gains[player] - gains[others]).reshape(size - 1, -1)
+    lead = half_points[player] - np.array(half_points)[others]
+    if not count:
+        return ([], bool(lead.min() > 0)) if lead.min() >= 0 else None
+    for margin in (1, 0):
+        result = milp(
+            -np.log(np.array([game.odds for game in games]).clip(1e-9)).ravel(),
+            constraints=[
+                LinearConstraint(slopes, margin - lead),
+                LinearConstraint(np.kron(np.eye(count), np.ones(3)), 1, 1),
+            ],
+            integrality=np.ones(3 * count, int),
+            bounds=Bounds(0, 1),
+            options={"node_limit": max(budget, 1)},
+        )
+        if result.x is not None:
+            return (2 - result.x.reshape(count, 3).argmax(axis=1)).tolist(), bool(margin)
+    return None

@@ -1,0 +1,73 @@
+"""The default model against the reference, with each event left out of its fit in turn."""
+
+import argparse
+import math
+
+import numpy as np
+from attrs import evolve
+from scipy.optimize import minimize
+
+from cuplog.adapters.forecasting.running import Method, evaluate_source
+from cuplog.adapters.forecasting.sources import read_source
+from cuplog.projections.forecast.bayes import posterior
+from cuplog.projections.forecast.parameters import PLAIN_ELO, TUNED_REFERENCE, Bayes
+from cuplog.projections.forecast.situation import Situation
+from tests.support.programs import SHARED
+
+# A neutral start, so that the shipped values, which have seen every event, play no part.
+START = np.array([1.0, 1.0, 1.0, 1.0, 0.0, 0.3, 0.3])
+
+
+def parameters_of(x):
+    weight, spread, white, log_nu, slope, event_sd, player_sd = map(float, x)
+    return Bayes(
+        200_000,
+        weight,
+        100 * abs(spread),
+        100 * white,
+        math.exp(log_nu),
+        slope,
+        abs(event_sd),
+        abs(player_sd),
+    )
+
+
+def fit(events):
+    """The hyperparameters under which the events' results are most likely."""
+    finals = [Situation.of(event) for event in events]
+
+    def loss(x):
+        return -sum(posterior(each, parameters_of(x)).evidence for each in finals)
+
+    return parameters_of(
+        minimize(loss, START, method="L-BFGS-B", options={"eps": 1e-4, "ftol": 1e-7}).x
+    )
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--runs", type=int, default=50_000)
+    method = Method(runs=parser.parse_args().runs)
+    folder = SHARED / "forecast"
+    paths = sorted(
+        [*folder.glob("[cu]*20*.jsonc"), *folder.glob("events/*.pgn")], key=lambda p: p.name
+    )
+    events = {path.stem: read_source(path, None, print) for path in paths}
+    print("fitted on all:", fit(events.values()))
+    print("| Event | Game Brier | Reference | Plain Elo | Rank RPS | Reference | Plain Elo |")
+    rows = []
+    for name, event in events.items():
+        own = fit([other for other in events.values() if other is not event])
+        found = [
+            evaluate_source(event, evolve(method, parameters=p)).overall
+            for p in (own, TUNED_REFERENCE, PLAIN_ELO)
+        ]
+        rows.append([each[metric] for metric in ("game_brier", "rank_rps") for each in found])
+        print(f"| {name} |", " | ".join(f"{value:.4f}" for value in rows[-1]), "|", flush=True)
+    means = np.mean(rows, axis=0)
+    print("| Mean |", " | ".join(f"{value:.4f}" for value in means), "|")
+    print(f"game Brier {means[0] / means[1] - 1:+.2%}, rank RPS {means[3] / means[4] - 1:+.2%}")
+
+
+if __name__ == "__main__":
+    main()

@@ -50,9 +50,8 @@ _SPACES: dict[type, dict[str, _Range]] = {
         "strength_sd": _Range(0, 250),
         "white_advantage": _Range(0, 200),
         "draw_nu": _Range(1, 10, True),
-        "draw_nu_per_100_elo": _Range(-0.3, 0.5),
+        "trend_weight": _Range(-1, 4),
         "event_draw_sd": _Range(0, 0.8),
-        "player_draw_sd": _Range(0, 0.8),
     },
     OrderedLogit: {
         "lookahead_factor": _Range(-1, 5),

@@ -1,6 +1,6 @@
 """The default model: Davidson's, with everything that is not known given a distribution.
 
-Each player has a true strength near what the rating says, and a leaning to draw; so has the event.
+Each player has a true strength near what the rating and its trend say, and the event a draw rate.
 Results update these, and every simulated event draws its own values, so a surprise persists.
 """
 
@@ -17,7 +17,6 @@ from cuplog.projections.forecast.situation import OPEN, Situation
 from cuplog.projections.game_odds import Floats
 
 _PER_ELO = math.log(10) / 800
-_USUAL_ELO = 2750
 
 
 @frozen(eq=False)
@@ -38,20 +37,21 @@ class Posterior:
 def posterior(situation: Situation, given: Bayes) -> Posterior:
     """A normal distribution about the most likely values."""
     white, black, results = situation.columns
-    elos = np.array([player.classical.elo for player in situation.event.players])
+    ratings = [player.classical for player in situation.event.players]
+    elos = np.array(
+        [r.elo + given.trend_weight * (r.elo - np.mean(r.history or r.elo)) for r in ratings]
+    )
     size, unit = len(elos), np.eye(len(elos))
-    level = ((elos[white] + elos[black]) / 2 - _USUAL_ELO).clip(-400, 200) / 100
     offsets = np.array([
         _PER_ELO * (given.rating_weight * (elos[white] - elos[black]) + given.white_advantage),
-        math.log(given.draw_nu) + given.draw_nu_per_100_elo * level,
+        np.full(len(white), math.log(given.draw_nu)),
     ])  # fmt: skip
-    loadings = np.zeros((2, len(white), 2 * size + 1))
+    loadings = np.zeros((2, len(white), size + 1))
     loadings[0, :, :size] = _PER_ELO * given.strength_sd * (unit[white] - unit[black])
-    loadings[1, :, size:-1] = given.player_draw_sd * (unit[white] + unit[black])
     loadings[1, :, -1] = given.event_draw_sd
     is_played = results != OPEN
     seen = np.array([results - 1, results == 1], float)[:, is_played]
-    (on_gap, on_lean), mean = loadings[:, is_played], np.zeros(2 * size + 1)
+    (on_gap, on_lean), mean = loadings[:, is_played], np.zeros(size + 1)
     for _ in range(100):
         gap, lean = offsets[:, is_played] + loadings[:, is_played] @ mean
         weights = np.exp(np.array([gap, lean, -gap]).clip(-50, 50))
@@ -74,6 +74,8 @@ def posterior(situation: Situation, given: Bayes) -> Posterior:
 
 
 class BayesSimulator:
+    by_points_alone = True
+
     def __init__(self, situation: Situation, given: Bayes) -> None:
         self.playoff_mode = PLAYOFF_MODES[situation.event.playoff]
         self.playoff_odds = speed_odds(situation.event, Reference())

@@ -89,11 +89,19 @@ def _champion(
 
 @njit(cache=True, nogil=True)
 def final_places(
-    results: Results, white: Ints, black: Ints, lots: Singles, mode: int, odds: Floats, seed: int
+    results: Results,
+    white: Ints,
+    black: Ints,
+    lots: Singles,
+    by_points_alone: bool,
+    mode: int,
+    odds: Floats,
+    seed: int,
 ) -> tuple[Ints, Ints]:
     """Count how often each player takes each place, and sum their half-points.
 
-    `results` is by batch, game and lane; `lots` by batch, player and lane.
+    `results` is by batch, game and lane; `lots` by batch, player and lane. Ties go by
+    Sonneborn-Berger and wins before the lot, unless `by_points_alone`.
     """
     size = lots.shape[1]
     places, totals = np.zeros((size, size), np.int64), np.zeros(size, np.int64)
@@ -119,6 +127,8 @@ def final_places(
                 own, theirs = berger[player], points[other]
                 for lane in range(LANES):
                     own[lane] += (base + sign * row[lane]) * theirs[lane]
+        if by_points_alone:
+            wins[:], berger[:] = 0, 0
         most = len(white) + 1.0
         for player in range(size):
             totals[player] += points[player].sum()

@@ -22,6 +22,8 @@ def _odds(gap: Floats, draw_rate: float) -> Floats:
 
 
 class OrderedLogitSimulator:
+    by_points_alone = False
+
     def __init__(self, situation: Situation, given: OrderedLogit) -> None:
         theta = (
             projected(situation.event, given.lookahead_factor, given.velocity_time_decay) * _PER_ELO

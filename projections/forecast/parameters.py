@@ -61,22 +61,21 @@ class OrderedLogit:
 class Bayes:
     """Elo here is on the scale of decisive games: 400 points are odds of ten wins to one loss.
 
-    The defaults are the most likely ones for 16 round robins: see docs/forecasts.md.
+    The defaults are the most probable ones for 16 round robins: see docs/forecasts.md.
     """
 
     runs: int = _within(200_000, 1, 10**10)
-    rating_weight: float = _within(1.5, 0, 10)
-    strength_sd: float = _within(120.0, 0, 1000)
-    white_advantage: float = _within(110.0, -400, 400)
-    draw_nu: float = _within(3.5, 0.01, 1000)
-    draw_nu_per_100_elo: float = _within(0.0, -2, 2)
-    event_draw_sd: float = _within(0.2, 0, 3)
-    player_draw_sd: float = _within(0.2, 0, 3)
+    rating_weight: float = _within(2.384, 0, 10)
+    strength_sd: float = _within(79.3, 0, 1000)
+    white_advantage: float = _within(97.7, -400, 400)
+    draw_nu: float = _within(3.514, 0.01, 1000)
+    trend_weight: float = _within(0.766, -10, 10)
+    event_draw_sd: float = _within(0.15, 0, 3)
 
 
 # The baseline: ratings at face value, a fixed draw rate of 55 % between equals, nothing learnt.
 _NU = 2 * 0.55 / (1 - 0.55)
-PLAIN_ELO = Bayes(200_000, (2 + _NU) / 2, 0.0, 35 * (2 + _NU) / 2, _NU, 0.0, 0.0, 0.0)
+PLAIN_ELO = Bayes(200_000, (2 + _NU) / 2, 0.0, 35 * (2 + _NU) / 2, _NU, 0.0, 0.0)
 
 Parameters = Reference | OrderedLogit | Bayes
 MODELS: dict[str, Parameters] = {

@@ -52,6 +52,8 @@ def speed_odds(event: HumanEvent, given: Reference) -> Floats:
 
 
 class ReferenceSimulator:
+    by_points_alone = False
+
     def __init__(self, situation: Situation, given: Reference) -> None:
         event = situation.event
         self.playoff_mode, self.playoff_odds = (

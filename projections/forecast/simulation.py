@@ -26,6 +26,7 @@ _CHUNK_GAMES = 2**20
 class Simulator(Protocol):
     """`playoff_odds` are by speed, White and Black: of White's win and of a draw."""
 
+    by_points_alone: bool
     playoff_mode: int
     playoff_odds: Floats
 
@@ -55,7 +56,7 @@ def run_chunk(
     lots = chance.random((batches, simulator.playoff_odds.shape[1], LANES), np.float32)
     mode, odds = simulator.playoff_mode, simulator.playoff_odds
     places, half_points = finish.final_places(
-        results, *sides, lots, mode, odds, int(chance.integers(2**62))
+        results, *sides, lots, simulator.by_points_alone, mode, odds, int(chance.integers(2**62))
     )
     return Counts(batches * LANES, places, half_points, game_odds)
 

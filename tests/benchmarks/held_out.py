@@ -14,30 +14,25 @@ from cuplog.projections.forecast.parameters import PLAIN_ELO, TUNED_REFERENCE, B
 from cuplog.projections.forecast.situation import Situation
 from tests.support.programs import SHARED
 
-# A neutral start, so that the shipped values, which have seen every event, play no part.
-START = np.array([1.0, 1.0, 1.0, 1.0, 0.0, 0.3, 0.3])
+# The prior, in which the shipped values play no part: ratings at face value and 35 Elo for White
+# at 60 % draws, true strengths 40 Elo from the ratings, and no trend.
+START = np.array([2.5, 1.0, 0.875, math.log(3), 0.0])
+SPREAD = np.array([0.5, 0.3, 0.4, 0.5, 1.5])
 
 
 def parameters_of(x):
-    weight, spread, white, log_nu, slope, event_sd, player_sd = map(float, x)
-    return Bayes(
-        200_000,
-        weight,
-        100 * abs(spread),
-        100 * white,
-        math.exp(log_nu),
-        slope,
-        abs(event_sd),
-        abs(player_sd),
-    )
+    """The spread of draw rates among events is not fitted: 16 events cannot tell it from 0."""
+    weight, spread, white, log_nu, trend = map(float, x)
+    return Bayes(200_000, weight, 100 * abs(spread), 100 * white, math.exp(log_nu), trend)
 
 
 def fit(events):
-    """The hyperparameters under which the events' results are most likely."""
+    """The most probable hyperparameters, given the events' results."""
     finals = [Situation.of(event) for event in events]
 
     def loss(x):
-        return -sum(posterior(each, parameters_of(x)).evidence for each in finals)
+        evidence = sum(posterior(each, parameters_of(x)).evidence for each in finals)
+        return (((x - START) / SPREAD) ** 2).sum() / 2 - evidence
 
     return parameters_of(
         minimize(loss, START, method="L-BFGS-B", options={"eps": 1e-4, "ftol": 1e-7}).x

@@ -1,7 +1,7 @@
 """Gather the results of logs and PGN files for statistics."""
 
 import re
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
 from pathlib import Path
 
 import chess
@@ -15,7 +15,7 @@ from cuplog.domain.errors import BadInputError
 from cuplog.domain.games import Result, Stage
 from cuplog.eventstore.database import is_log
 from cuplog.eventstore.reader import LogReader
-from cuplog.projections.games import GameJoiner
+from cuplog.projections.games import Game, GameJoiner
 from cuplog.projections.pool import Played, Pool
 from cuplog.projections.recorded import is_unplayed
 
@@ -101,31 +101,27 @@ def _played_here(log: LogReader, at: int | None, with_tiebreaks: bool) -> Iterat
     assert isinstance(latest.event, ev.TournamentCreated | ev.RulesAmended)
     definition, joiner = latest.event.definition, GameJoiner()
     for game in filter(None, map(joiner.apply, log.entries(at or log.count))):
-        start, outcome = game.start, game.outcome
-        if not outcome.was_played:
+        if not game.outcome.was_played:
             yield _UNPLAYED
         elif game.id.stage is not Stage.MAIN and not with_tiebreaks:
             yield _LATER_STAGE
         else:
-            pair = (
-                log.path,
-                game.id.round,
-                game.id.stage,
-                (game.id.number + 1) // 2,
-                start.opening,
-            )
-            yield Played(
-                definition.name_of(start.white.seed),
-                definition.name_of(start.black.seed),
-                outcome.result.half_points[0],
-                hash(pair) if definition.is_paired else None,
-                start.opening.name
-                or start.opening.eco
-                or start.opening.moves
-                or start.opening.fen
-                or "",
-                outcome.termination,
-            )
+            yield played_of(game, definition.name_of, definition.is_paired, log.path)
+
+
+def played_of(
+    game: Game, name_of: Callable[[int], str], is_paired: bool, source: Hashable
+) -> Played:
+    start, opening = game.start, game.start.opening
+    pair = (source, game.id.round, game.id.stage, (game.id.number + 1) // 2, opening)
+    return Played(
+        name_of(start.white.seed),
+        name_of(start.black.seed),
+        game.outcome.result.half_points[0],
+        hash(pair) if is_paired else None,
+        opening.name or opening.eco or opening.moves or opening.fen or "",
+        game.outcome.termination,
+    )
 
 
 def _from_pgn(path: Path, with_tiebreaks: bool, warn: Callable[[str], None]) -> Iterator[_Item]:

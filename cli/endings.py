@@ -2,11 +2,11 @@
 
 import typer
 
+from cuplog.adapters.presenting.results import standings_json, standings_lines
 from cuplog.adapters.runner.run import Ending
 from cuplog.cli.diagnostics import inform
 from cuplog.cli.exits import HELD, INTERRUPTED
 from cuplog.cli.printing import command_line, show, show_json
-from cuplog.cli.results import standings_json, standings_lines
 from cuplog.domain.state import Status
 
 _MAX_HOLDS_SHOWN = 5

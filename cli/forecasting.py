@@ -57,7 +57,7 @@ def forecast(
     from cuplog.adapters.forecasting import outlook
     from cuplog.adapters.forecasting.running import start_rounds
     from cuplog.adapters.forecasting.sources import EngineEvent, read_source
-    from cuplog.cli.forecasts import outlook_json, outlook_lines, timeline_lines
+    from cuplog.adapters.presenting.forecasts import outlook_json, outlook_lines, timeline_lines
     from cuplog.projections.forecast.situation import Situation
 
     source = read_source(file, at, warn)
@@ -122,7 +122,7 @@ def evaluate(
     """Score forecasts from each round against what happened, beside plain Elo."""
     from cuplog.adapters.forecasting.running import baseline_for, evaluate_source
     from cuplog.adapters.forecasting.sources import read_source
-    from cuplog.cli.evaluations import Scored, evaluation_json, evaluation_lines
+    from cuplog.adapters.presenting.evaluations import Scored, evaluation_json, evaluation_lines
 
     scored = []
     beliefs = (draw_rate, white_advantage, rating_sd, fixed_ratings)
@@ -170,7 +170,7 @@ def tune(
     from cuplog.adapters.forecasting import tuning
     from cuplog.adapters.forecasting.sources import EngineEvent, read_source
     from cuplog.adapters.forecasting.tournament_file import parameters_text
-    from cuplog.cli.evaluations import study_json, study_lines
+    from cuplog.adapters.presenting.evaluations import study_json, study_lines
 
     events = []
     for file in files:

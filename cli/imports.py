@@ -5,7 +5,7 @@ from pathlib import Path
 from attrs import asdict
 
 from cuplog.adapters.importing import Imported
-from cuplog.cli.results import standings_json, standings_lines
+from cuplog.adapters.presenting.results import standings_json, standings_lines
 
 _UNORDERED = "The games' order is not known, so a pair played in the wrong order cannot be seen."
 

@@ -8,9 +8,9 @@ from rich.live import Live
 from rich.progress_bar import ProgressBar
 from rich.text import Text
 
+from cuplog.adapters.presenting.results import round_lines, title
 from cuplog.adapters.runner.tournament import Tournament
 from cuplog.cli.printing import printable
-from cuplog.cli.results import round_lines, title
 from cuplog.cli.watching import PlainWatcher
 from cuplog.domain.events import Entry, GameFinished
 from cuplog.domain.games import GameId

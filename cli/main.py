@@ -29,6 +29,8 @@ _COMMANDS = {
     "audit": "auditing",
     "replay": "auditing",
     "export": "exporting",
+    "report": "reporting",
+    "serve": "reporting",
     "elo": "statistics",
     "plan": "statistics",
     "simulate": "statistics",

@@ -73,16 +73,19 @@ def demo(
     from cuplog.adapters.demo.cup import write_demo
     from cuplog.adapters.runner.run import run_cup
     from cuplog.cli.endings import report_ending
+    from cuplog.cli.reporting import report
     from cuplog.cli.watching import watcher
 
     cup = write_demo(folder)
     with watcher() as view:
         ending = run_cup(cup, view, concurrency=concurrency)
     report_ending(ending, as_json)
+    report(ending.log, page := folder / "report.html")
     if not as_json:
         show(
             "",
             "Try next:",
+            f"  open {page} in a browser",
             f"  {command_line('bracket', ending.log)}",
             f"  {command_line('audit', ending.log)}",
             f"  {command_line('replay', ending.log, '3.1.1', '--engines')}",

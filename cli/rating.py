@@ -55,7 +55,7 @@ def ratings(
 ) -> None:
     """A maximum-likelihood rating list."""
     from cuplog.adapters.pooling import gather, read_aliases
-    from cuplog.cli import rating_tables as tables
+    from cuplog.adapters.presenting import rating_tables as tables
     from cuplog.projections.ratings import rate
 
     if anchor and (average is not None or "=" not in anchor):

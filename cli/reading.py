@@ -16,7 +16,7 @@ def standings(
 ) -> None:
     """Show places and scores."""
     from cuplog.adapters.logs import bracket_of, reading
-    from cuplog.cli.results import standings_json, standings_lines
+    from cuplog.adapters.presenting.results import standings_json, standings_lines
 
     with reading(log) as reader:
         state = bracket_of(reader, at)
@@ -36,7 +36,7 @@ def bracket(
 ) -> None:
     """Show every match, by round."""
     from cuplog.adapters.logs import bracket_of, reading
-    from cuplog.cli.results import bracket_json, bracket_lines
+    from cuplog.adapters.presenting.results import bracket_json, bracket_lines
 
     with reading(log) as reader:
         state = bracket_of(reader, at)

@@ -4,6 +4,7 @@ import os
 from collections import deque
 from collections.abc import Callable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
+from typing import TYPE_CHECKING
 
 import numpy as np
 from attrs import evolve, field, frozen
@@ -20,6 +21,9 @@ from cuplog.projections.forecast.parameters import PLAIN_ELO, Bayes, Parameters,
 from cuplog.projections.forecast.result import Forecast
 from cuplog.projections.forecast.situation import Situation
 from cuplog.projections.forecast.strengths import Beliefs
+
+if TYPE_CHECKING:
+    from cuplog.projections.forecast.simulation import Simulator
 
 _CUP_SAMPLES = 512
 _LEAGUE_RUNS = 10_000
@@ -55,17 +59,21 @@ def forecast_engines(bracket: Bracket, method: Method) -> Forecast:
     return cup_forecast(bracket, method.beliefs, method.runs or _CUP_SAMPLES, method.seed)
 
 
+def simulator_for(situation: Situation, given: Parameters) -> "Simulator":
+    from cuplog.projections.forecast import bayes, ordered_logit, reference
+
+    if isinstance(given, Reference):
+        return reference.ReferenceSimulator(situation, given)
+    if isinstance(given, Bayes):
+        return bayes.BayesSimulator(situation, given)
+    return ordered_logit.OrderedLogitSimulator(situation, given)
+
+
 def forecast_people(situation: Situation, method: Method) -> Forecast:
-    from cuplog.projections.forecast import bayes, ordered_logit, reference, simulation
+    from cuplog.projections.forecast import simulation
 
     given = method.parameters
-    model: simulation.Simulator
-    if isinstance(given, Reference):
-        model = reference.ReferenceSimulator(situation, given)
-    elif isinstance(given, Bayes):
-        model = bayes.BayesSimulator(situation, given)
-    else:
-        model = ordered_logit.OrderedLogitSimulator(situation, given)
+    model = simulator_for(situation, given)
     sizes, sides = (
         simulation.chunk_sizes(situation, method.runs or given.runs),
         situation.columns[:2],

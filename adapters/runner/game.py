@@ -9,7 +9,15 @@ from cuplog.adapters.engines.driver import ClaimedError, Driver
 from cuplog.adapters.engines.remarks import flaw_in_pv, remark_on
 from cuplog.adapters.engines.system import system
 from cuplog.adapters.files.tablebases import probe_for
-from cuplog.adapters.runner.orders import Extras, Interrupted, NotStarted, Play, Played, Report
+from cuplog.adapters.runner.orders import (
+    Extras,
+    Glimpse,
+    Interrupted,
+    NotStarted,
+    Play,
+    Played,
+    Report,
+)
 from cuplog.adapters.runner.pauses import PauseWatch
 from cuplog.adapters.runner.seating import Seating
 from cuplog.domain.events import Interruption
@@ -20,9 +28,11 @@ from cuplog.domain.referee import Referee
 # A shutdown ends processes in no set order. Waiting lets it reach us before a loss is reported.
 _CRASH_GRACE_S = 0.25
 _SHUTDOWN_GRACE_S = 5.0
+_MATE_CP = 100_000
 
 
-def play(order: Play, seating: Seating, pauses: PauseWatch) -> Report:
+def play(order: Play, seating: Seating, pauses: PauseWatch, in_play: list["Game"]) -> Report:
+    """While the game lasts it stands in `in_play`, for another thread to look at."""
     if order.extras:
         time.sleep(order.extras.wait_ms / 1000)
     pauses.reset()
@@ -43,9 +53,11 @@ def play(order: Play, seating: Seating, pauses: PauseWatch) -> Report:
             return Interrupted(Interruption.MACHINE_PAUSED)
         return NotStarted(tuple(seat.seed for seat in causes), "; ".join(causes.values()), record)
 
-    game = _Game(order, engines[::-1])
+    game = Game(order, engines[::-1])
     pauses.reset()
+    in_play.append(game)
     outcome, fault = game.play(pauses)
+    in_play.clear()
     transcripts = seating.transcripts() if outcome and outcome.at_fault else ()
     for seat, colour, engine in zip(seats, Colour, engines, strict=True):
         if not outcome or outcome.at_fault is colour:
@@ -57,7 +69,7 @@ def play(order: Play, seating: Seating, pauses: PauseWatch) -> Report:
     return Played(outcome, game.record(outcome, fault, transcripts), tuple(game.warnings))
 
 
-class _Game:
+class Game:
     """`engines` is indexed by python-chess colour."""
 
     def __init__(self, order: Play, engines: Sequence[Driver]) -> None:
@@ -122,6 +134,22 @@ class _Game:
             *(fault, transcripts),
             remarks=tuple(self._remarks[: len(self._rows)]) if any(self._remarks) else (),
             wdl=self._probe(self._referee.board) if self._probe and is_probed else None,
+        )
+
+    def glimpse(self) -> Glimpse:
+        """For another thread. It never holds up play, so it may catch a move half made."""
+        order, referee, rows = self._order, self._referee, self._rows[-2:]
+        scores = [
+            row[2] if row[3] is None else _MATE_CP * (1 if row[3] > 0 else -1) for row in rows
+        ]
+        before, last = [None, None, *scores][-2:]
+        return Glimpse(
+            str(order.start.game),
+            (order.white.name, order.black.name),
+            f"{referee.board.board_fen()} {'w' if referee.board.turn else 'b'}",
+            "".join(referee.moves[-1:]),
+            (referee.clocks[True].left_ms, referee.clocks[False].left_ms),
+            (before, last) if referee.board.turn else (last, before),
         )
 
     def _without_a_move(

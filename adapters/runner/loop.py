@@ -10,6 +10,7 @@ from cuplog.adapters.runner.orders import Extras, Interrupted, NotStarted, Play,
 from cuplog.adapters.runner.signals import StopRequest
 from cuplog.adapters.runner.slots import WAKE_EVERY_S, Slots
 from cuplog.adapters.runner.tournament import Tournament
+from cuplog.adapters.runner.window import Window
 from cuplog.domain import commands as cmd
 from cuplog.domain.definition import Definition
 from cuplog.domain.events import Entry, GameStarted, Interruption
@@ -51,6 +52,7 @@ class Loop:
     ) -> None:
         self._tournament, self._located, self._slots = tournament, located, slots
         self._watcher, self._manner, self._drawer = watcher, manner, Drawer(watcher.warn)
+        self._window = Window(tournament.log.path)
         self.has_crashed = False
 
     def play_on(self, stop: StopRequest) -> None:
@@ -71,6 +73,7 @@ class Loop:
             if not slots.busy:
                 return
             self._watcher.tick()
+            self._window.show(slots, tournament.progress)
             if (answer := slots.collect(WAKE_EVERY_S)) and isinstance(answer[0], Play):
                 self._record(answer[0].start, answer[1], stop)
         tournament.interrupt_games(Interruption.RUNNER_STOPPED)

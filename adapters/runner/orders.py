@@ -131,4 +131,16 @@ class Interrupted:
     cause: Interruption
 
 
+@frozen
+class Glimpse:
+    """A game in progress. It is no event, and is never stored. White comes first in each pair."""
+
+    game: str
+    names: tuple[str, str]
+    fen: str
+    last_move: str
+    clocks_ms: tuple[int | None, int | None]
+    scores_cp: tuple[int | None, int | None]
+
+
 Report = Inspected | Searched | Played | NotStarted | Interrupted

@@ -1,7 +1,8 @@
 """The program that a local slot runs: pickled orders on stdin, pickled reports on stdout.
 
 The end of stdin means that the runner is gone, however it went. The slot then kills its engines
-and exits at once. An order of None asks it to send its engines off politely first.
+and exits at once. An order of None asks it to send its engines off politely first; True
+and False switch glimpses of its game on and off.
 """
 
 import gc
@@ -11,14 +12,15 @@ import signal
 import sys
 import threading
 import time
+from contextlib import suppress
 from itertools import count
 from queue import SimpleQueue
 from typing import NoReturn
 
 from cuplog.adapters.engines.channel import kill_all
 from cuplog.adapters.engines.system import system
-from cuplog.adapters.runner.game import play
-from cuplog.adapters.runner.orders import Inspect, Order, Report, Search
+from cuplog.adapters.runner.game import Game, play
+from cuplog.adapters.runner.orders import Glimpse, Inspect, Order, Report, Search
 from cuplog.adapters.runner.pauses import TICK_S, PauseWatch
 from cuplog.adapters.runner.search import search
 from cuplog.adapters.runner.seating import Seating
@@ -31,7 +33,8 @@ class _Slot:
         self._orders: SimpleQueue[Order | None] = SimpleQueue()
         self._pauses = PauseWatch()
         self._writing = threading.Lock()
-        self._is_told_to_stop = False
+        self._is_told_to_stop = self._is_watched = False
+        self._in_play: list[Game] = []
 
     def serve(self) -> None:
         for number in (signal.SIGINT, *system.STOP_SIGNALS):
@@ -48,7 +51,7 @@ class _Slot:
             elif isinstance(order, Search):
                 self._send(search(order, seating))
             else:
-                self._send(play(order, seating, self._pauses))
+                self._send(play(order, seating, self._pauses, self._in_play))
         seating.keep_only([])
 
     def _on_signal(self, *_: object) -> None:
@@ -58,7 +61,10 @@ class _Slot:
     def _listen(self) -> None:
         try:
             while True:
-                self._orders.put(pickle.load(sys.stdin.buffer))
+                if isinstance(order := pickle.load(sys.stdin.buffer), bool):
+                    self._is_watched = order
+                else:
+                    self._orders.put(order)
         finally:
             _leave()
 
@@ -71,8 +77,12 @@ class _Slot:
             # A report that waits for a paused runner must not hold up the ticks.
             if ticks % _TICKS_A_HEARTBEAT == 0 and not self._writing.locked():
                 self._send(None)
+            for game in self._in_play[:] if self._is_watched and ticks % 2 else ():
+                if not self._writing.locked():
+                    with suppress(TypeError, ValueError):  # a board caught in mid-move
+                        self._send(game.glimpse())
 
-    def _send(self, report: Report | None) -> None:
+    def _send(self, report: Report | Glimpse | None) -> None:
         if self._is_told_to_stop:
             _leave()
         try:

@@ -11,7 +11,7 @@ from queue import Empty, SimpleQueue
 from typing import Protocol, Self, TypeVar, cast
 
 from cuplog.adapters.engines.system import system
-from cuplog.adapters.runner.orders import Interrupted, Order, Report
+from cuplog.adapters.runner.orders import Glimpse, Interrupted, Order, Report
 from cuplog.domain.errors import CuplogError
 from cuplog.domain.events import Interruption
 
@@ -35,6 +35,9 @@ class Slots(Protocol):
 
     def collect(self, timeout_s: float) -> tuple[Order, Report] | None: ...
 
+    def glimpses(self, wanted: bool) -> list[Glimpse]:
+        """The latest of each game in play. Slots send them only while they are `wanted`."""
+
 
 def carry_out(
     orders: Iterable[OrderT], slots: Slots, is_stopped: Callable[[], bool] = bool
@@ -54,7 +57,7 @@ def carry_out(
 
 
 class _Slot:
-    def __init__(self, inbox: "SimpleQueue[tuple[_Slot, Report | None]]") -> None:
+    def __init__(self, inbox: "SimpleQueue[tuple[_Slot, Report | Glimpse | None]]") -> None:
         # -P keeps the working folder, which may hold anything, off the import path.
         argv = [sys.executable, "-P", "-m", "cuplog.adapters.runner.slot_process"]
         try:
@@ -64,6 +67,8 @@ class _Slot:
         self.order: Order | None = None
         self.silent_s = 0.0
         self.cpus: list[int] = []
+        self.glimpse: Glimpse | None = None
+        self.is_watched = False
         threading.Thread(target=self._listen, args=(inbox,), daemon=True).start()
 
     def pin(self, cpus: list[int]) -> None:
@@ -74,7 +79,7 @@ class _Slot:
         with suppress(psutil.NoSuchProcess):
             psutil.Process(self.process.pid).cpu_affinity(cpus)
 
-    def send(self, order: Order | None) -> None:
+    def send(self, order: Order | bool | None) -> None:
         assert self.process.stdin
         # If the slot is dead, its listener says so.
         with suppress(OSError):
@@ -87,7 +92,7 @@ class _Slot:
             self.process.stdin.close()
         system.end_slot(self.process)
 
-    def _listen(self, inbox: "SimpleQueue[tuple[_Slot, Report | None]]") -> None:
+    def _listen(self, inbox: "SimpleQueue[tuple[_Slot, Report | Glimpse | None]]") -> None:
         assert self.process.stdout
         with self.process.stdout as pipe, suppress(EOFError, OSError, pickle.UnpicklingError):
             while True:
@@ -106,7 +111,7 @@ class LocalSlots:
         self._shares = [list(cpus[n * each % len(cpus) :][:each]) for n in range(size) if cpus]
         self._machine = node()
         self._slots: list[_Slot] = []
-        self._inbox: SimpleQueue[tuple[_Slot, Report | None]] = SimpleQueue()
+        self._inbox: SimpleQueue[tuple[_Slot, Report | Glimpse | None]] = SimpleQueue()
         self._looked_at = time.monotonic()
         self._freed_last: _Slot | None = None
         self.busy = 0
@@ -147,9 +152,10 @@ class LocalSlots:
         except Empty:
             return None
         slot.silent_s = 0.0
-        if report is None:
+        if report is None or isinstance(report, Glimpse):
+            slot.glimpse = report or slot.glimpse
             return None
-        order, slot.order = slot.order, None
+        order, slot.order, slot.glimpse = slot.order, None, None
         self._freed_last = None if report is _LOST else slot
         if report is _LOST:
             self._slots.remove(slot)
@@ -159,6 +165,12 @@ class LocalSlots:
             return None
         self.busy -= 1
         return order, report
+
+    def glimpses(self, wanted: bool) -> list[Glimpse]:
+        for slot in (slot for slot in self._slots if slot.is_watched != wanted):
+            slot.is_watched = wanted
+            slot.send(wanted)
+        return [slot.glimpse for slot in self._slots if slot.glimpse and slot.order]
 
     def _kill_hung_slots(self) -> None:
         now = time.monotonic()

@@ -9,6 +9,7 @@ from tests.support.programs import CUPLOG, posix_only
 def test_the_demo_plays_a_whole_cup_and_says_what_to_try(cup):
     output = cup("demo").stdout
     assert "Try next" in output
+    assert "Sprout 900" in cup.get("cuplog-demo/report.html")
     log = cup.folder / "cuplog-demo" / "cup.cuplog"
     assert [row["place"] for row in cup.json("standings", log)["standings"]] == list(range(1, 9))
     report = cup.json("audit", log)

@@ -1,0 +1,1 @@
+"""Results as lines and as JSON, for the commands and the dashboard alike."""

@@ -1,0 +1,1 @@
+"""The dashboard: its data, the page, the live server and pictures."""

@@ -1,0 +1,141 @@
+"""Keeps the dashboard's data up with a log, once for all viewers."""
+
+import threading
+import time
+from collections.abc import Callable
+from pathlib import Path
+
+from cuplog.adapters.forecasting.running import Method
+from cuplog.adapters.logs import reading, recorded_of
+from cuplog.adapters.runner.window import Window
+from cuplog.adapters.web import parts
+from cuplog.adapters.web.engine_story import EngineStory
+from cuplog.adapters.web.page import to_json
+from cuplog.adapters.web.parts import Data
+from cuplog.adapters.web.report import recorded_data, story_data
+from cuplog.domain.errors import CuplogError
+from cuplog.eventstore.reader import Mark
+
+_POLL_S = 0.1
+# Forecasts and ratings may take this share of one core.
+_ANALYSIS_SHARE = 0.02
+
+
+class Feed:
+    """`status` is small, and tells a viewer whether to ask for an `update`."""
+
+    def __init__(self, path: Path, method: Method, warn: Callable[[str], None]) -> None:
+        self._path, self._method, self._warn = path, method, warn
+        self._window, self._lock, self._stop = Window(path), threading.RLock(), threading.Event()
+        self._story: EngineStory | None = None
+        self._data: Data = {}
+        self._analysis: Data = {"version": ""}
+        self._updates: dict[tuple[int, int, str], str] = {}
+        self._stamp: object = None
+        self._view: Data = {}
+        self._epoch = ""
+        self._catch_up()
+        self._analyse()
+        self._publish("")
+
+    def start(self) -> None:
+        for duty in (self._follow, self._keep_analysing):
+            threading.Thread(target=duty, daemon=True).start()
+
+    def stop(self) -> None:
+        self._stop.set()
+        self._window.close()
+
+    def whole(self) -> Data:
+        with self._lock:
+            return self._changes(0, 0, "") | {"live": True}
+
+    def update(self, games: int, moments: int, version: str) -> str:
+        """What a viewer lacks who has so many games and past moments, and that analysis."""
+        with self._lock:
+            if (key := (games, moments, version)) not in self._updates:
+                self._updates = dict(list(self._updates.items())[-20:])
+                self._updates[key] = to_json(self._changes(*key))
+            return self._updates[key]
+
+    def moves(self, number: int) -> Data | None:
+        with self._lock:
+            if not self._story or number not in self._story.sources:
+                return None
+            opening, entry = self._story.sources[number]
+            with reading(self._path) as log:
+                return parts.moves_data(opening, log.record(entry))
+
+    def _changes(self, games: int, moments: int, version: str) -> Data:
+        if not self._story:
+            return self._data | {"epoch": self._epoch}
+        now = self._story.tables("End" if self._story.bracket.finished else "Now")
+        now |= self._analysis if version != self._analysis["version"] else {}
+        rest = {
+            "games": self._story.games[games:],
+            "moments": [*self._story.moments[moments:], now],
+        }
+        return story_data(self._story, self._method) | rest | {"epoch": self._epoch}
+
+    def _catch_up(self) -> None:
+        files = (self._path, Path(f"{self._path.resolve()}-wal"))
+        stamp = [
+            (s.st_size, s.st_mtime_ns) for s in (file.stat() for file in files if file.exists())
+        ]
+        # A file's time may be too coarse to show a change, so now and then it is read anyway.
+        if (stamp, int(time.time())) == self._stamp:
+            return
+        with self._lock, reading(self._path) as log:
+            story, self._stamp = self._story, (stamp, int(time.time()))
+            if story and log.has(mark := Mark(story.last.number, story.last.hash)):
+                entries = log.entries(after=mark)
+            elif recorded := recorded_of(log):
+                if self._epoch != log.head:
+                    self._data = recorded_data(log, recorded, self._method, log.count, self._warn)
+                    self._story, self._epoch, self._updates = None, log.head, {}
+                return
+            else:
+                entries = log.entries()
+                story = self._story = EngineStory(next(entries), self._method)
+                self._epoch, self._updates = f"{time.time_ns():x}", {}
+            for entry in entries:
+                story.apply(entry)
+                self._updates = {}
+
+    def _analyse(self) -> None:
+        with self._lock:
+            story = self._story
+            if not story:
+                return
+            bracket = story.bracket
+            version = (
+                f"{self._epoch}-{len(story.games)}-{len(bracket.withdrawn)}-{bracket.finished}"
+            )
+            if version == self._analysis["version"]:
+                return
+            snapshot = story.frozen()
+        analysis = story.analysis(*snapshot) | {"version": version}
+        with self._lock:
+            self._analysis, self._updates = analysis, {}
+
+    def _publish(self, problem: str) -> None:
+        seen, story = self._window.look(), self._story
+        self._view = self._view if seen is None else seen
+        facts = {"epoch": self._epoch, "head": story and story.last.hash, "problem": problem}
+        self.status = to_json(self._view | facts | {"version": self._analysis["version"]})
+
+    def _follow(self) -> None:
+        while not self._stop.wait(_POLL_S):
+            try:
+                self._catch_up()
+            except (CuplogError, OSError) as error:
+                self._publish(str(error).replace(str(self._path), self._path.name))
+            else:
+                self._publish("")
+
+    def _keep_analysing(self) -> None:
+        pause_s = 0.5
+        while not self._stop.wait(pause_s):
+            started = time.thread_time()
+            self._analyse()
+            pause_s = max(0.5, (time.thread_time() - started) / _ANALYSIS_SHARE)

@@ -1,0 +1,133 @@
+"""All the data of a dashboard, from any file that can be forecast."""
+
+from collections import defaultdict
+from collections.abc import Callable
+from pathlib import Path
+
+from attrs import asdict
+
+from cuplog.adapters.forecasting.running import Method
+from cuplog.adapters.forecasting.sources import EngineEvent, read_source, recorded_event
+from cuplog.adapters.logs import overlay_of, reading, recorded_of
+from cuplog.adapters.pooling import gather
+from cuplog.adapters.web import parts
+from cuplog.adapters.web.engine_story import EngineStory, forecast_data, kind_of, table_data
+from cuplog.adapters.web.parts import Data
+from cuplog.domain.definition import Definition
+from cuplog.domain.errors import BadInputError
+from cuplog.domain.events import Entry
+from cuplog.domain.games import Opening
+from cuplog.eventstore.database import is_log
+from cuplog.eventstore.reader import LogReader
+from cuplog.projections.incidents import incident
+from cuplog.projections.recorded import Recorded, meetings_of
+
+Warn = Callable[[str], None]
+Sources = dict[int, tuple[Opening, Entry]]
+
+_GAMES_A_CHUNK = 100
+
+
+def report_data(path: Path, method: Method, at: int | None, warn: Warn) -> Data:
+    if path.suffix != ".cuplog" and not is_log(path):
+        source = read_source(path, at, warn)
+        if not isinstance(source, EngineEvent):
+            from cuplog.adapters.web.human_story import human_data
+
+            return human_data(source, method)
+        moment = {"label": "Start", "games": 0} | table_data(source.bracket)
+        moment["forecast"] = forecast_data(source.bracket, method)
+        return _engines(source.bracket.definition, method) | {"moments": [moment]}
+    with reading(path) as log:
+        if recorded := recorded_of(log, at):
+            return recorded_data(log, recorded, method, at, warn)
+        entries = log.entries(at)
+        story = EngineStory(next(entries), method)
+        for entry in entries:
+            story.apply(entry)
+        data = story_data(story, method)
+        if story.games:
+            data["moments"] = [
+                *story.moments,
+                story.moment("End" if story.bracket.finished else "Now"),
+            ]
+        elif log.count > 1:
+            data["moments"] = [story.moment("Now")]
+        return data | _games(log, story.games, story.sources)
+
+
+def _engines(definition: Definition, method: Method) -> Data:
+    return {
+        "kind": kind_of(definition),
+        "name": definition.name,
+        "players": [{"name": each.name, "classical": each.elo} for each in definition.entrants],
+        "model": {"name": "Engine ratings", "parameters": asdict(method.beliefs)},
+        "llr_bounds": definition.sprt and definition.sprt.bounds,
+    }
+
+
+def story_data(story: EngineStory, method: Method) -> Data:
+    return _engines(story.bracket.definition, method) | {
+        "moments": story.moments,
+        "incidents": parts.incident_data(story.incidents),
+        "trend": [*story.trend, story.trend_point()] if story.trend else [],
+    }
+
+
+def _games(log: LogReader, games: list[list[object]], sources: Sources) -> Data:
+    if len(games) > parts.MAX_GAMES_WITH_MOVES:
+        shown = games[-parts.MAX_GAMES_LISTED :]
+        listed = f", and only the last {len(shown):,} are listed" if len(shown) < len(games) else ""
+        note = (
+            f"Moves are left out, as there are over {parts.MAX_GAMES_WITH_MOVES:,} games{listed}."
+        )
+        return {"games": shown, "note": note}
+    chunks: defaultdict[int, dict[int, Data]] = defaultdict(dict)
+    for number, (opening, entry) in sources.items():
+        chunks[number // _GAMES_A_CHUNK][number] = parts.moves_data(opening, log.record(entry))
+    packed = {key: parts.packed_json(chunk) for key, chunk in chunks.items()}
+    return {"games": games, "moves": packed, "chunk": _GAMES_A_CHUNK}
+
+
+def recorded_data(
+    log: LogReader, recorded: Recorded, method: Method, at: int | None, warn: Warn
+) -> Data:
+    """A cup if its games are laid over one; a round robin if they make one; or else a table."""
+    from cuplog.adapters.web.human_story import human_data
+
+    overlay, data = overlay_of(log, recorded), None
+    if not overlay and (recorded.schedule or len(recorded.definition.entrants) > 2):
+        try:
+            data = human_data(recorded_event(recorded, warn), method)
+        except BadInputError as error:
+            warn(f"{log.path}: it gets no forecast: {error}")
+    if data is None:
+        bracket = overlay.bracket if overlay else meetings_of(recorded)
+        moment = {"label": "Now", "games": len(recorded.games)} | table_data(bracket)
+        moment["pool"] = parts.pool_data(gather([log.path], warn, at=at))
+        data = _engines(bracket.definition, method) | {"moments": [moment], "model": None}
+    numbers = {player["name"]: number for number, player in enumerate(data["players"])}
+    labels = (
+        {game.fact.number: str(slot) for slot, game in overlay.slots.items()} if overlay else {}
+    )
+    shown = [game for game in recorded.games if {game.white, game.black} <= numbers.keys()]
+    games: list[list[object]] = [
+        [
+            *(game.entry.number, labels.get(game.fact.number, game.tag("Round"))),
+            *(
+                numbers[game.white],
+                numbers[game.black],
+                game.result,
+                game.tag("Termination"),
+                game.fact.opening.name,
+            ),
+        ]
+        for game in shown
+    ]
+    found = (incident(entry, recorded.definition) for entry in log.entries(at))
+    data["incidents"] = parts.incident_data(filter(None, found))
+    for moment in data["moments"]:
+        moment |= {"event": log.count, "head": log.head}
+    return data | _games(
+        log, games, {game.entry.number: (game.fact.opening, game.entry) for game in shown}
+    )

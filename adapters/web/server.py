@@ -1,0 +1,88 @@
+"""The live dashboard's server. It only ever answers GET."""
+
+import socket
+import sys
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+
+import psutil
+import uvicorn
+from starlette.applications import Starlette
+from starlette.middleware import Middleware
+from starlette.middleware.trustedhost import TrustedHostMiddleware
+from starlette.requests import Request
+from starlette.responses import HTMLResponse, Response
+from starlette.routing import Route
+
+from cuplog.adapters.web.feed import Feed
+from cuplog.adapters.web.page import page_html, to_json
+from cuplog.domain.errors import BadInputError, CuplogError
+
+_HEADERS = {"Cache-Control": "no-store", "X-Content-Type-Options": "nosniff"}
+
+
+def _json(text: str, status: int = 200) -> Response:
+    return Response(text, status, _HEADERS, "application/json")
+
+
+def _app(feed: Feed, hosts: Sequence[str]) -> Starlette:
+    async def status(_: Request) -> Response:
+        return _json(feed.status)
+
+    def page(_: Request) -> Response:
+        return HTMLResponse(page_html(feed.whole()), headers=_HEADERS)
+
+    def update(request: Request) -> Response:
+        counts = [request.query_params.get(key, "0")[:12] for key in ("games", "moments")]
+        if not all(each.isdecimal() for each in counts):
+            return _json("null", 400)
+        return _json(
+            feed.update(
+                int(counts[0]), int(counts[1]), request.query_params.get("version", "")[:100]
+            )
+        )
+
+    def moves(request: Request) -> Response:
+        found = None
+        with suppress(CuplogError):
+            found = feed.moves(request.path_params["number"])
+        return _json(to_json(found), 200 if found else 404)
+
+    routes = [
+        Route("/", page),
+        Route("/status", status),
+        Route("/update", update),
+        Route("/moves/{number:int}", moves),
+    ]
+    # A page from elsewhere could otherwise reach this one, by pointing a name of its own at us.
+    return Starlette(
+        routes=routes, middleware=[Middleware(TrustedHostMiddleware, allowed_hosts=hosts)]
+    )
+
+
+def give_way() -> None:
+    """The engines get the processor first. Call this before starting any thread."""
+    with suppress(psutil.Error):
+        if sys.platform == "win32":
+            psutil.Process().nice(psutil.IDLE_PRIORITY_CLASS)
+        else:
+            psutil.Process().nice(19)
+
+
+def serve(
+    feed: Feed, host: str, port: int, names: Sequence[str], announce: Callable[[str], None]
+) -> None:
+    try:
+        listener = socket.create_server((host, port))
+    except OSError as error:
+        raise BadInputError(
+            f"cannot listen on {host}:{port}: {error.strerror}. Try --port."
+        ) from error
+    app = _app(feed, ["localhost", "127.0.0.1", host, *names])
+    config = uvicorn.Config(app, log_level="error", access_log=False, timeout_graceful_shutdown=1)
+    feed.start()
+    announce(f"http://{host}:{listener.getsockname()[1]}/")
+    try:
+        uvicorn.Server(config).run([listener])
+    finally:
+        feed.stop()

@@ -32,7 +32,7 @@ def visiting(browser, url, width=1440, errors_expected=False, **options):
         yield page
     finally:
         page.close()
-        assert problems == []
+        assert not problems, problems
 
 
 def column(page, table, title):

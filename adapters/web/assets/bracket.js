@@ -63,6 +63,6 @@ function openMatch(match) {
   }
   addPage();
   const scores = Object.entries(match.scores).map(([stage, score]) => [stage, score.map(points).join(" – ")]);
-  const facts = [...scores, ["Elo", signed(match.elo) || "undefined"], ["95% interval", interval(match.elo_low, match.elo_high) || "undefined"], ["LOS", percent(match.los) || fixed(null)]];
+  const facts = [...scores, [`Elo of ${match.names[0]}`, signed(match.elo) || "undefined"], ["95% interval", interval(match.elo_low, match.elo_high) || "undefined"], ["LOS", percent(match.los) || fixed(null)]];
   openDialog(match.names.join(" v "), h("dl.facts", null, facts.map(([name, value]) => h("div", null, h("dt", null, name), h("dd", null, value)))), list, more);
 }

@@ -10,7 +10,7 @@ export const strokeOf = (index) => ({
 });
 
 export const panelWidth = (isHalf) => {
-  const whole = Math.min(document.documentElement.clientWidth, 1400) - (innerWidth > 700 ? 90 : 50);
+  const whole = Math.max(280, Math.min(document.documentElement.clientWidth, 1400)) - (innerWidth > 700 ? 90 : 50);
   return isHalf && innerWidth > 1000 ? whole / 2 - 30 : whole;
 };
 

@@ -1,7 +1,7 @@
 // The scenario explorer: a tree that branches at the next open game, and the trail that led there.
 
 import { button, h, panel, select } from "cuplog/dom";
-import { count, percent, RESULTS } from "cuplog/format";
+import { count, percent, RESULTS, uncertain } from "cuplog/format";
 import { FEW, oddsUnder } from "cuplog/scenarios";
 import { change, data, moment, nameOf, state, unpack } from "cuplog/store";
 import { meter, nameColumn, table } from "cuplog/table";
@@ -37,20 +37,20 @@ export function explorerPanel() {
   const branch = (result) => button(`branch-${result}`, [
     h("strong", null, RESULTS[result], real(next) === result && " ✓"),
     h("span.hint", null, `${percent(open[next][3][2 - result])} likely`),
-    h("span", null, `title ${percent(under([...trail, [next, result]]).odds[hopeful])}`),
+    h("span", null, `title ${(unset.length > 1 ? uncertain : percent)(under([...trail, [next, result]]).odds[hopeful])}`),
   ], () => change({ trail: [...trail, [next, result]] }));
   const step = ([game, result], at) => h("li", null, h("span.name", null, sides(game)),
     select(`step-${game}`, sides(game), [2, 1, 0].map((each) => [each, RESULTS[each]]), result, (each) => change({ trail: trail.with(at, [game, each]) })),
     button(`drop-${game}`, "×", () => change({ trail: trail.toSpliced(at, 1) }), { "aria-label": `Remove ${sides(game)}` }));
   const columns = [
     nameColumn(nameOf),
-    { title: "Before", minor: true, cell: (at) => percent(before.odds[at]) },
-    { title: "Title odds", key: (at) => after.odds[at], cell: (at) => meter(after.odds[at], percent(after.odds[at])) },
+    { title: "Before", minor: true, cell: (at) => uncertain(before.odds[at]) },
+    { title: "Title odds", key: (at) => after.odds[at], cell: (at) => meter(after.odds[at], (unset.length ? uncertain : percent)(after.odds[at])) },
   ];
   const basis = after.matching >= FEW || !unset.length
     ? h("p.hint", { id: "basis" }, unset.length ? `From ${count(after.matching)} of ${count(after.size)} simulated events.` : "Every game is set.")
     : h("p.warning", { id: "basis" }, `Few samples: only ${after.matching} follow this trail. Its results are forced on all ${count(after.size)}, so the odds do not learn from them.`);
-  return panel("explorer", "What if?", "Set results one by one. Each branch shows the chosen player's odds. Ties for first are split evenly here.", tools,
+  return panel("explorer", "What if?", `Set results one by one. Each branch shows the title odds of ${nameOf(hopeful)}. Ties for first are split evenly here.`, tools,
     h("div.explorer", null,
       h("div", null, h("ol.trail", { "data-scroll": "trail" }, trail.map(step)),
         next !== undefined && h("div.tree", null, h("div.node", null, sides(next)), h("div.branches", null, [2, 1, 0].map(branch)))),

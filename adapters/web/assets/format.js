@@ -16,10 +16,12 @@ export function percent(share) {
   return share < 1 && share >= 0.9995 ? ">99.9%" : `${(100 * share).toFixed(1)}%`;
 }
 
+export const uncertain = (share) => percent(Math.min(Math.max(share, 1e-9), 1 - 1e-9));
+
 export function titleOdds(forecast, name) {
   const status = forecast.title_race[name].status;
   if (status === "clinched" || status === "out") return status;
-  return percent(Math.min(Math.max(forecast.winner_probs[name], 1e-9), 1 - 1e-9));
+  return uncertain(forecast.winner_probs[name]);
 }
 
 export function interval(low, high) {

@@ -31,7 +31,7 @@ export async function openGame(game) {
     for (const [at, each] of [...list.children].entries()) each.setAttribute("aria-current", at + 1 === ply);
     list.scrollTop = (list.children[ply - 1]?.offsetTop ?? 0) - 60;
   }
-  const steps = { Home: ["First", "⏮\ufe0e", -Infinity], ArrowLeft: ["Back", "◀\ufe0e", -1], ArrowRight: ["Forward", "▶\ufe0e", 1], End: ["Last", "⏭\ufe0e", Infinity] };
+  const steps = { Home: ["First", "|◀\ufe0e", -Infinity], ArrowLeft: ["Back", "◀\ufe0e", -1], ArrowRight: ["Forward", "▶\ufe0e", 1], End: ["Last", "▶\ufe0e|", Infinity] };
   const href = `data:application/x-chess-pgn;charset=utf-8,${encodeURIComponent(pgnOf(game, record, words))}`;
   const controls = h("div.controls", null,
     Object.values(steps).map(([name, sign, by]) => button(name, sign, () => show(ply + by), { "aria-label": name })),

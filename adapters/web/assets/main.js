@@ -12,8 +12,8 @@ import { change, data, moment, momentIndex } from "cuplog/store";
 import { breakdownPanels, crosstablePanel, ratingsPanel, standingsPanel } from "cuplog/tables";
 
 const PANELS = [
-  livePanel, standingsPanel, trendPanels, bracketPanel, timelinePanels, explorerPanel, racePanel, ratingsPanel,
-  heatmapPanel, roundsPanel, crosstablePanel, breakdownPanels, playersPanel, auditPanel, modelPanel,
+  livePanel, ...(data.kind === "cup" ? [bracketPanel, standingsPanel] : [standingsPanel, trendPanels, bracketPanel]),
+  timelinePanels, explorerPanel, racePanel, ratingsPanel, heatmapPanel, roundsPanel, crosstablePanel, breakdownPanels, playersPanel, auditPanel, modelPanel,
 ];
 const LINKS = { standings: "Standings", bracket: "Matches", timeline: "Odds", explorer: "What if?", ratings: "Ratings", games: "Games", audit: "Audit" };
 
@@ -53,7 +53,7 @@ function draw() {
   const focused = root.contains(document.activeElement) && document.activeElement.dataset.key;
   const scrolled = new Map([...root.querySelectorAll("[data-scroll]")].map((each) => [each.dataset.scroll, [each.scrollLeft, each.scrollTop]]));
   const panels = PANELS.flatMap((make) => make()).filter(Boolean);
-  root.replaceChildren(hero(), toolbar(panels), h("main", null, data.note && h("p.warning", null, data.note), panels));
+  root.replaceChildren(hero(), toolbar(panels), h(data.players.length > 12 ? "main.crowded" : "main", null, data.note && h("p.warning", null, data.note), panels));
   for (const each of root.querySelectorAll("[data-scroll]")) each.scrollTo(...(scrolled.get(each.dataset.scroll) ?? [0, 0]));
   if (focused) root.querySelector(`[data-key="${focused}"]`)?.focus({ preventScroll: true });
 }

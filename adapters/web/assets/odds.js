@@ -18,7 +18,7 @@ export function timelinePanels() {
   const players = data.players.map((_, at) => at);
   const series = (key) => players.map((at) => past.map((each) => figureOf(each, key, at)));
   const odds = series("winner_probs");
-  const byPeak = players.toSorted((a, b) => Math.max(...odds[b]) - Math.max(...odds[a]));
+  const byPeak = players.toSorted((a, b) => (odds[b].at(-1) > 0) - (odds[a].at(-1) > 0) || Math.max(...odds[b]) - Math.max(...odds[a]));
   const shown = state.shown ?? byPeak.slice(0, 8);
   const colourOf = (at) => (players.length > 8 ? shown.indexOf(at) : at);
   const toggles = (key) => h("div.toggles", null, byPeak.map((at) => {

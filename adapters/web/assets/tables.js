@@ -15,12 +15,11 @@ export function standingsPanel() {
     field("Place", "rank", { ascending: true, cell: (row) => (isCup ? range(row.place_range) : row.rank) }),
     nameColumn((row) => row.name),
     isCup && field("Seed", "seed", { ascending: true, minor: true }),
-    isCup && field("+/−", "places_gained", { minor: true, cell: (row) => (row.places_gained === 0 ? "=" : signed(row.places_gained)) }),
+    isCup && standings.some((row) => row.place) && field("+/−", "places_gained", { minor: true, cell: (row) => (row.places_gained === 0 ? "=" : signed(row.places_gained)) }),
     field("Points", "points", { cell: (row) => h("strong", null, points(row.points)) }),
     forecast && !finished && { title: "Title odds", key: (row) => forecast.winner_probs[row.name], cell: (row) => known(row) && meter(forecast.winner_probs[row.name], titleOdds(forecast, row.name)) },
     forecast && !finished && { title: "Expected", minor: true, key: (row) => forecast.expected_points[row.name], cell: (row) => fixed(forecast.expected_points[row.name], 1) },
-    field("Games", "games"),
-    ...[["Won", "wins"], ["Drawn", "draws"], ["Lost", "losses"]].map(([title, name]) => field(title, name, { minor: true })),
+    ...[["Games", "games"], ["Won", "wins"], ["Drawn", "draws"], ["Lost", "losses"]].map(([title, name]) => field(title, name, { minor: true })),
     data.kind !== "human" && field("Performance", "performance", { minor: true, cell: (row) => (isRelative ? signed : fixed)(row.performance) }),
   ];
   const hint = data.kind !== "human" && isRelative && "Performance is Elo above each engine's own opponents.";
@@ -38,9 +37,9 @@ export function ratingsPanel() {
     h("span", { style: `left:${at(row.elo_low)}%;right:${100 - at(row.elo_high)}%` }), h("i", { style: `left:${at(row.elo)}%` }));
   const columns = [
     nameColumn((row) => row.name),
-    pool.ratings.some((row) => row.group > 1) && field("Group", "group", { ascending: true, minor: true }),
+    pool.ratings.some((row) => row.group > 1) && field("Group", "group", { ascending: true }),
     field("Elo", "elo", { cell: (row) => signed(row.elo) }),
-    { title: "", text: true, cell: whisker },
+    { title: "", cell: whisker, props: () => ({ style: "width:45%" }) },
     { title: "95% interval", minor: true, cell: (row) => interval(row.elo_low, row.elo_high) },
     { title: "LOS on next", minor: true, cell: (row) => percent(row.los) },
   ];

@@ -44,7 +44,10 @@ def kind_of(definition: Definition) -> str:
 
 
 class EngineStory:
-    """`games` are rows for the page, in the order in which they ended; `sources` their entries."""
+    """`games` are rows for the page, in the order in which they ended; `sources` their entries.
+
+    With `defers` set, a moment waits in `unanalysed` so that it holds up no result.
+    """
 
     def __init__(self, first: ev.Entry, method: Method) -> None:
         assert isinstance(first.event, ev.TournamentCreated)
@@ -59,6 +62,8 @@ class EngineStory:
         self._next_stop = 8 if round_count(definition) == 1 else math.inf
         self._next_point = 2
         self.moments = [self.moment("Start")]
+        self.defers = False
+        self.unanalysed: list[tuple[Data, tuple[Bracket, Pool]]] = []
 
     @property
     def bracket(self) -> Bracket:
@@ -73,10 +78,10 @@ class EngineStory:
             self._add(game)
         is_over = len(self.bracket.rounds) == round_count(self.bracket.definition)
         if isinstance(event, ev.RoundFinished) and event.round % self._every == 0 and not is_over:
-            self.moments.append(self.moment(f"After round {event.round}"))
+            self._keep(f"After round {event.round}")
         elif game and len(self.games) == self._next_stop and self.progress.games_left:
             self._next_stop *= 2
-            self.moments.append(self.moment(f"After {len(self.games):,} games"))
+            self._keep(f"After {len(self.games):,} games")
 
     def tables(self, label: str) -> Data:
         """The part of a moment that is quick to make."""
@@ -104,6 +109,12 @@ class EngineStory:
 
     def moment(self, label: str) -> Data:
         return self.tables(label) | self.analysis()
+
+    def _keep(self, label: str) -> None:
+        if self.defers:
+            self.unanalysed.append((self.tables(label), self.frozen()))
+        else:
+            self.moments.append(self.moment(label))
 
     def _add(self, game: Game) -> None:
         start, outcome = game.start, game.outcome

@@ -101,6 +101,7 @@ class Feed:
             for entry in entries:
                 story.apply(entry)
                 self._updates = {}
+            story.defers = True
 
     def _analyse(self) -> None:
         with self._lock:
@@ -113,9 +114,11 @@ class Feed:
             )
             if version == self._analysis["version"]:
                 return
-            snapshot = story.frozen()
+            snapshot, waiting, story.unanalysed = story.frozen(), story.unanalysed, []
+        moments = [tables | story.analysis(*then) for tables, then in waiting]
         analysis = story.analysis(*snapshot) | {"version": version}
         with self._lock:
+            story.moments += moments
             self._analysis, self._updates = analysis, {}
 
     def _publish(self, problem: str) -> None:

@@ -61,12 +61,12 @@ def _app(feed: Feed, hosts: Sequence[str]) -> Starlette:
 
 
 def give_way() -> None:
-    """The engines get the processor first. Call this before starting any thread."""
+    """The engines come first, but may not starve us. Call this before starting any thread."""
     with suppress(psutil.Error):
         if sys.platform == "win32":
-            psutil.Process().nice(psutil.IDLE_PRIORITY_CLASS)
+            psutil.Process().nice(psutil.BELOW_NORMAL_PRIORITY_CLASS)
         else:
-            psutil.Process().nice(19)
+            psutil.Process().nice(5)
 
 
 def serve(

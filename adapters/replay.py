@@ -8,11 +8,12 @@ import attrs
 from cuplog.adapters.files.cup_file import read_cup_file
 from cuplog.adapters.files.pgn_writer import game_pgn
 from cuplog.adapters.logs import reading, recorded_of
+from cuplog.adapters.runner.local_slots import LocalSlots
 from cuplog.adapters.runner.orders import NotStarted, Play, Played
-from cuplog.adapters.runner.slots import LocalSlots, carry_out
+from cuplog.adapters.runner.slots import carry_out
 from cuplog.domain.definition import Definition
 from cuplog.domain.errors import BadInputError
-from cuplog.domain.events import GameEndedWithoutResult
+from cuplog.domain.events import BuildAccepted, Entry, GameEndedWithoutResult
 from cuplog.domain.games import GameId, Outcome
 from cuplog.domain.records import GameRecord
 from cuplog.projections.games import Game, finished_games
@@ -64,8 +65,21 @@ def find_game(path: Path, game_id: GameId, at: int | None = None) -> StoredGame:
             raise BadInputError(f"{path}: game {game_id} has not been played")
         record = (game and log.record(game.end)) or GameRecord()
         definition = finished_games(before).definition
+        if game:
+            definition = _with_builds_of(game, definition, before)
         pgn = game_pgn(definition, game, record) if game else ""
         return StoredGame(path, definition, game, record, pgn, failed)
+
+
+def _with_builds_of(game: Game, definition: Definition, entries: list[Entry]) -> Definition:
+    """A worker may have played it with accepted builds."""
+    used = {(side.seed, side.fingerprint) for side in (game.start.white, game.start.black)}
+    entrants = list(definition.entrants)
+    for event in (entry.event for entry in entries):
+        if isinstance(event, BuildAccepted) and (event.seed, event.fingerprint.digest) in used:
+            own = entrants[event.seed - 1]
+            entrants[event.seed - 1] = attrs.evolve(own, fingerprint=event.fingerprint)
+    return attrs.evolve(definition, entrants=tuple(entrants))
 
 
 def play_again(stored: StoredGame, cup_file: Path | None = None) -> Comparison:

@@ -11,7 +11,7 @@ from cuplog.domain.commands import InterruptGame, MakeRuling, Settle
 from cuplog.domain.decide import advance
 from cuplog.domain.definition import Definition
 from cuplog.domain.errors import BadInputError
-from cuplog.domain.events import Interruption, Ruling, RulingKind
+from cuplog.domain.events import Entry, Interruption, Ruling, RulingKind, RulingMade
 from cuplog.domain.games import GameId
 from cuplog.domain.spelling import did_you_mean
 from cuplog.domain.state import State, Status
@@ -29,8 +29,16 @@ def rule(path: Path, kind: RulingKind, words: Sequence[str], reason: str) -> lis
         except BadInputError as error:
             raise BadInputError(f"{path}: {error}") from error
         tournament.recover()
-        entries = [tournament.submit(MakeRuling(ruling))[0] for ruling in rulings]
-    return [found.text for entry in entries if (found := incident(entry, state.definition))]
+        entries: list[Entry] = []
+        tournament.listeners.append(entries.append)
+        with tournament.together():
+            for ruling in rulings:
+                tournament.submit(MakeRuling(ruling))
+    return [
+        found.text
+        for entry in entries
+        if isinstance(entry.event, RulingMade) and (found := incident(entry, state.definition))
+    ]
 
 
 def _recovered(state: State) -> State:

@@ -37,6 +37,30 @@ def audit(
         raise typer.Exit(FAILED)
 
 
+def recover(
+    log: Log,
+    output: Annotated[
+        Path | None,
+        typer.Option("-o", "--output", metavar="FILE", help="Default: LOG-recovered.cuplog."),
+    ] = None,
+    as_json: Json = False,
+    verbose: Verbose = False,
+    log_json: LogJson = False,
+) -> None:
+    """Copy what is sound in a damaged log to a new one."""
+    from attrs import asdict
+
+    from cuplog.adapters.recovery import recover_log
+    from cuplog.cli.findings import recovery_lines
+
+    target = output or log.parent / f"{log.stem}-recovered.cuplog"
+    found = recover_log(log, target)
+    if as_json:
+        show_json({"log": str(target), **asdict(found)})
+    else:
+        show(*recovery_lines(log, target, found))
+
+
 def replay(
     log: Log,
     game: Annotated[

@@ -1,10 +1,13 @@
-"""What `audit` and `replay` found, as lines and as JSON."""
+"""What `audit`, `recover` and `replay` found, as lines and as JSON."""
 
+from collections import Counter
+from itertools import groupby
 from pathlib import Path
 
 import attrs
 
 from cuplog.adapters.audit import AuditReport
+from cuplog.adapters.recovery import Recovery
 from cuplog.adapters.replay import Comparison, StoredGame
 from cuplog.domain.records import GameRecord
 from cuplog.projections.incidents import KINDS
@@ -52,6 +55,31 @@ def audit_lines(log: Path, report: AuditReport) -> list[str]:
         note = f"; {later} later events are not covered by it" if later else ", the last"
         lines.append(f"The given head is that of event {report.head_event}{note}.")
     return [*lines, f"{log}: ok. {checked}", f"Head: {report.head}"]
+
+
+def recovery_lines(log: Path, target: Path, found: Recovery) -> list[str]:
+    lines = [f"{target}: events 1 to {found.events}, {found.games} games, head {found.head}"]
+    if found.fault:
+        lines.append(f"{log} is damaged at event {found.fault.event}: {found.fault.cause}.")
+    if found.lost:
+        kinds = Counter(each.type or "unreadable" for each in found.lost)
+        counts = ", ".join(f"{count} {kind}" for kind, count in kinds.most_common())
+        lines.append(f"Lost: events {found.lost[0].event} to {found.lost[-1].event} ({counts})")
+    for is_readable, run in groupby(found.lost, lambda each: bool(each.type)):
+        events = list(run)
+        if not is_readable:
+            lines.append(f"  events {events[0].event} to {events[-1].event}: unreadable")
+        for each in events:
+            if each.result:
+                lines.append(f"  event {each.event}: game {each.game}, {each.result}")
+            elif each.reason:
+                lines.append(f"  event {each.event}: {each.type} (reason: {each.reason})")
+    last = found.events + len(found.lost)
+    return [
+        *lines,
+        f"There is no trace of an event after {last}. A lost end would leave none.",
+        "Run the new log to play any missing games. The old one is unchanged.",
+    ]
 
 
 def replay_json(stored: StoredGame, comparison: Comparison | None) -> dict[str, object]:

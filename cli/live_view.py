@@ -52,7 +52,8 @@ class LiveWatcher(PlainWatcher):
         if not isinstance(entry.event, GameFinished) or entry.event.outcome.at_fault:
             super().recorded(entry)
 
-    def tick(self) -> None:
+    def tick(self, slots: int) -> None:
+        super().tick(slots)
         if self._is_stale and time.monotonic() - self._drawn_at >= _REDRAW_EVERY_S:
             with suppress(OSError):
                 self._live.update(self._view(), refresh=True)

@@ -28,6 +28,7 @@ _COMMANDS = {
     "rule": "playing",
     "audit": "auditing",
     "replay": "auditing",
+    "recover": "auditing",
     "export": "exporting",
     "report": "reporting",
     "serve": "reporting",

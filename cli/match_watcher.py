@@ -35,13 +35,16 @@ class MatchWatcher:
         lacking = _LACKING.fullmatch(text)
         matching.warn(f"{lacking[2]} doesn't have option {lacking[1]}" if lacking else text)
 
+    def say(self, text: str) -> None:
+        inform(text)
+
     def begin(self, tournament: Tournament, slots: int) -> None:
         self._progress = tournament.progress
         self._total = self._progress.games_done + self._progress.games_left
         self._started = self._progress.games_done
         inform(f"Log: {self._plan.log}. To resume, add --log {self._plan.log} to the same command.")
 
-    def tick(self) -> None:
+    def tick(self, slots: int) -> None:
         """Lines come with events, not with time."""
 
     def recorded(self, entry: ev.Entry) -> None:

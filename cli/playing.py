@@ -7,7 +7,7 @@ from typing import Annotated
 import typer
 
 from cuplog.cli.arguments import Concurrency, Json, Log
-from cuplog.cli.diagnostics import LogJson, Verbose
+from cuplog.cli.diagnostics import LogJson, Verbose, warn
 from cuplog.cli.printing import command_line, show, show_json
 from cuplog.domain.errors import BadInputError
 
@@ -36,6 +36,18 @@ def run(
     stop_after_round: Annotated[
         bool, typer.Option("--stop-after-round", help="Stop when the round in play has ended.")
     ] = False,
+    scheduler: Annotated[
+        str | None, typer.Option(metavar="ADDRESS", help="Play on this Dask cluster.")
+    ] = None,
+    accept_builds: Annotated[
+        list[str] | None,
+        typer.Option(metavar="MACHINE", help="Accept this worker's other builds. Needs --reason."),
+    ] = None,
+    tls_ca_file: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="The cluster's certificate authority.")
+    ] = None,
+    tls_cert: Annotated[Path | None, typer.Option(metavar="FILE", help="Our certificate.")] = None,
+    tls_key: Annotated[Path | None, typer.Option(metavar="FILE", help="Its key.")] = None,
     as_json: Json = False,
     verbose: Verbose = False,
     log_json: LogJson = False,
@@ -47,8 +59,20 @@ def run(
     from cuplog.cli.endings import report_ending
     from cuplog.cli.watching import watcher
 
-    if amend != bool(reason and reason.strip()):
-        raise BadInputError('--amend and --reason "..." go together')
+    if bool(amend or accept_builds) != bool(reason and reason.strip()):
+        flag = "--accept-builds" if accept_builds else "--amend"
+        raise BadInputError(f'{flag} and --reason "..." go together')
+    cluster, tls = None, (tls_ca_file, tls_cert, tls_key)
+    if scheduler is not None:
+        from cuplog.adapters.cluster.options import Cluster
+
+        cluster = Cluster.of(scheduler, tls, tuple(accept_builds or ()), reason or "")
+        if concurrency:
+            raise BadInputError("on a cluster, each worker's --nthreads stands for --concurrency")
+        if cluster.is_exposed:
+            warn("Without TLS, whoever reaches the scheduler can run programs on all its machines.")
+    elif accept_builds or any(tls):
+        raise BadInputError("--accept-builds and the --tls options need --scheduler")
     with watcher() as view:
         ending = run_cup(
             cup,
@@ -58,6 +82,7 @@ def run(
             amend_reason=reason if amend else None,
             pgn=PgnOut(pgn) if pgn else None,
             manner=Manner(one_round=stop_after_round),
+            cluster=cluster,
         )
     report_ending(ending, as_json)
 

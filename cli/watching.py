@@ -21,7 +21,8 @@ class PlainWatcher:
         if not tournament.state.finished:
             verb = "Resuming" if tournament.state.round else "Starting"
             name, log = tournament.state.definition.name, tournament.log.path
-            self.say(f"{verb} {name} in {log}, {slots} at a time. {self.outlook()}")
+            where = f"{slots} at a time" if slots else "on the cluster"
+            self.say(f"{verb} {name} in {log}, {where}. {self.outlook()}")
 
     def warn(self, text: str) -> None:
         diagnostics.warn(text)
@@ -29,8 +30,8 @@ class PlainWatcher:
     def say(self, text: str) -> None:
         diagnostics.inform(text)
 
-    def tick(self) -> None:
-        """Lines come with events, not with time."""
+    def tick(self, slots: int) -> None:
+        self.slots = slots
 
     def recorded(self, entry: ev.Entry) -> None:
         if diagnostics.is_structured():
@@ -41,7 +42,7 @@ class PlainWatcher:
             self.say(text)
 
     def outlook(self) -> str:
-        done, seconds = self.progress.games_done, self.progress.seconds_left(self.slots)
+        done, seconds = self.progress.games_done, self.progress.seconds_left(self.slots or 1)
         time_left = f", about {duration_text(seconds)} left" if seconds and seconds >= 1 else ""
         return f"[{done}/{done + self.progress.games_left} games{time_left}]"
 

@@ -73,6 +73,7 @@ def _rules(definition: Definition) -> dict[str, object]:
         "the referee": definition.referee.dialect,
         "the referee's policy": astuple(definition.referee)[:3],
         "the SPRT": definition.sprt,
+        "reference_nps": definition.reference_nps,
         **{f"league.{key}": value for key, value in asdict(definition.league).items()},
     }
 

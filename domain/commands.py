@@ -1,6 +1,8 @@
 """What can be asked of a tournament."""
 
-from attrs import frozen
+from collections.abc import Mapping
+
+from attrs import field, frozen
 
 from cuplog.domain.definition import Definition
 from cuplog.domain.entrants import Fingerprint, Program
@@ -20,11 +22,15 @@ class StartRound:
 
 @frozen
 class StartGame:
-    """`opening` counts only where the log does not hold the book."""
+    """`opening` counts only where the log does not hold the book.
+
+    `builds` has, by seed, the digests of any accepted builds that the machine plays with.
+    """
 
     game: GameId
     machine: str
     opening: Opening | None = None
+    builds: Mapping[int, str] = field(factory=dict)
 
 
 @frozen
@@ -69,6 +75,20 @@ class ChangeEngine:
 
 
 @frozen
+class AcceptBuild:
+    seed: int
+    fingerprint: Fingerprint
+    machine: str
+    reason: str
+
+
+@frozen
+class ReportSpeed:
+    machine: str
+    nps: int
+
+
+@frozen
 class Settle:
     """Draw the conclusions that a log which ends inside a decision has not drawn yet."""
 
@@ -90,6 +110,8 @@ Command = (
     | MakeRuling
     | AmendRules
     | ChangeEngine
+    | AcceptBuild
+    | ReportSpeed
     | Settle
     | Record
 )

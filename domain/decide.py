@@ -7,14 +7,15 @@ from cuplog.domain import commands as cmd
 from cuplog.domain import events as ev
 from cuplog.domain.amendments import build_differences, rule_differences
 from cuplog.domain.conclusions import finished, match_conclusion, round_conclusion
+from cuplog.domain.definition import MAX_NPS
 from cuplog.domain.errors import RefusedError
 from cuplog.domain.evolve import evolve
 from cuplog.domain.formats import next_pairings
-from cuplog.domain.games import GameId, Opening
+from cuplog.domain.games import GameId
 from cuplog.domain.recording import check_fact
 from cuplog.domain.rulings import check_ruling
-from cuplog.domain.schedule import colours_of, opening_of, side_of
 from cuplog.domain.soundness import check_definition
+from cuplog.domain.starts import start_game
 from cuplog.domain.state import Match, State, Status
 
 Decision = tuple[ev.Event, ...]
@@ -72,11 +73,13 @@ def _fact(
     | cmd.InterruptGame
     | cmd.MakeRuling
     | cmd.AmendRules
-    | cmd.ChangeEngine,
+    | cmd.ChangeEngine
+    | cmd.AcceptBuild
+    | cmd.ReportSpeed,
 ) -> ev.Event:
     match command:
-        case cmd.StartGame(game, machine, opening):
-            return _start_game(state, game, machine, opening)
+        case cmd.StartGame():
+            return start_game(state, command)
         case cmd.FinishGame(game, attempt, outcome):
             if not outcome.was_played:
                 raise RefusedError(f"game {game} cannot end by {outcome.termination} in play")
@@ -100,32 +103,18 @@ def _fact(
             return ev.RulingMade(ruling)
         case cmd.AmendRules():
             return _amend_rules(state, command)
-        case cmd.ChangeEngine():
-            return _change_engine(state, command)
+        case cmd.ChangeEngine(seed, program, fingerprint, reason):
+            changes = _build_changes(state, command)
+            return ev.EngineChanged(seed, program, fingerprint, changes, reason)
+        case cmd.AcceptBuild(seed, fingerprint, machine, reason):
+            changes = _build_changes(state, command)
+            return ev.BuildAccepted(seed, fingerprint, machine, changes, reason)
+        case cmd.ReportSpeed(machine, nps):
+            if not state.definition.reference_nps or not 1 <= nps <= MAX_NPS:
+                raise RefusedError(f"a speed needs reference_nps, and is from 1 to {MAX_NPS:,}")
+            return ev.MachineMeasured(machine, nps)
         case _:
             assert_never(command)
-
-
-def _start_game(state: State, game: GameId, machine: str, drawn: Opening | None) -> ev.GameStarted:
-    match, before = state.match(game.round, game.match), state.open_game(game)
-    if before:
-        is_due = before.status is Status.WAITING
-    else:
-        is_next = match and game == match.game_id(match.started + 1)
-        is_due = bool(match and is_next and not match.verdict and game.number <= match.scheduled)
-    if not match or not is_due:
-        raise RefusedError(f"game {game} is not due")
-    if not (opening := opening_of(state.definition, game) or drawn):
-        raise RefusedError(f"game {game} needs an opening from its book")
-    white, black = colours_of(state.definition, match.pairing, game)
-    return ev.GameStarted(
-        game=game,
-        attempt=before.attempt + 1 if before else 1,
-        white=side_of(state.definition, white, game.stage),
-        black=side_of(state.definition, black, game.stage),
-        opening=opening,
-        machine=machine,
-    )
 
 
 def _match_running(state: State, game: GameId, attempt: int) -> Match:
@@ -149,7 +138,7 @@ def _amend_rules(state: State, command: cmd.AmendRules) -> ev.RulesAmended:
     return ev.RulesAmended(new, tuple(each.text for each in differences), command.reason)
 
 
-def _change_engine(state: State, command: cmd.ChangeEngine) -> ev.EngineChanged:
+def _build_changes(state: State, command: cmd.ChangeEngine | cmd.AcceptBuild) -> tuple[str, ...]:
     _check_reason(command.reason)
     if state.finished:
         raise RefusedError("the tournament is finished, so no engine can be changed")
@@ -159,9 +148,7 @@ def _change_engine(state: State, command: cmd.ChangeEngine) -> ev.EngineChanged:
     changes = build_differences(entrant.fingerprint, command.fingerprint)
     if not changes:
         raise RefusedError(f'engine "{entrant.name}" has not changed')
-    return ev.EngineChanged(
-        command.seed, command.program, command.fingerprint, tuple(changes), command.reason
-    )
+    return tuple(changes)
 
 
 def _check_reason(reason: str) -> None:

@@ -14,6 +14,7 @@ from cuplog.domain.limits import Limits
 from cuplog.domain.sprt import Sprt
 
 MAX_ENTRANTS = 1024
+MAX_NPS = 10**12
 # The format of games played elsewhere: an open roster, and no schedule.
 RECORDED = "recorded"
 
@@ -168,6 +169,8 @@ class Definition:
     league: League = field(factory=League)
     sprt: Sprt | None = None
     tablebase_paths: tuple[str, ...] = ()
+    # The speed for which the clocks are written. With it, each machine's are scaled.
+    reference_nps: int | None = None
 
     @property
     def is_recorded(self) -> bool:

@@ -62,6 +62,8 @@ class Interruption(StrEnum):
     RUNNER_LOST = "runner lost"
     MACHINE_PAUSED = "machine paused"
     SLOT_LOST = "slot lost"
+    WORKER_LOST = "worker lost"
+    SCHEDULER_LOST = "scheduler lost"
     TEST_ENDED = "test ended"
 
 
@@ -183,6 +185,25 @@ class EngineChanged:
 
 
 @frozen
+class BuildAccepted:
+    """Another build may stand in for the engine, until the engine itself is changed."""
+
+    seed: int
+    fingerprint: Fingerprint
+    machine: str
+    changes: tuple[str, ...]
+    reason: str
+
+
+@frozen
+class MachineMeasured:
+    """The first seed's nodes a second there, with every slot at work."""
+
+    machine: str
+    nps: int
+
+
+@frozen
 class PlayersAdded:
     """To the open roster of a recorded event. They take the next seeds."""
 
@@ -259,6 +280,8 @@ Event = (
     | RulingMade
     | RulesAmended
     | EngineChanged
+    | BuildAccepted
+    | MachineMeasured
     | Recording
 )
 

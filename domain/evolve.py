@@ -51,7 +51,8 @@ def evolve(state: State | None, event: ev.Event) -> State:
             return _with_game(state, game, status=Status.WAITING)
         case ev.GameInterrupted(game, _, cause):
             in_a_row = _open_game(state, game).lost_slots + 1
-            lost_slots = in_a_row if cause is ev.Interruption.SLOT_LOST else 0
+            is_lost = cause in (ev.Interruption.SLOT_LOST, ev.Interruption.WORKER_LOST)
+            lost_slots = in_a_row if is_lost else 0
             return _with_game(
                 state, game, status=Status.WAITING, lost_slots=lost_slots, at_fault=()
             )
@@ -81,8 +82,15 @@ def evolve(state: State | None, event: ev.Event) -> State:
             return changed(state, finished=True)
         case ev.RulingMade(ruling):
             return _ruling_made(state, ruling)
-        case ev.RulesAmended() | ev.EngineChanged():
-            return changed(state, definition=amended(state.definition, event))
+        case ev.RulesAmended():
+            return changed(state, definition=event.definition)
+        case ev.EngineChanged(seed):
+            accepted = frozenset(build for build in state.accepted if build[0] != seed)
+            return changed(state, definition=amended(state.definition, event), accepted=accepted)
+        case ev.BuildAccepted(seed, fingerprint):
+            return changed(state, accepted=state.accepted | {(seed, fingerprint.digest)})
+        case ev.MachineMeasured(machine, nps):
+            return changed(state, speeds={**state.speeds, machine: nps})
         case _:
             return after_fact(state, event)
 
@@ -99,14 +107,18 @@ def amended(definition: Definition, event: ev.RulesAmended | ev.EngineChanged) -
 
 def _game_started(state: State, event: ev.GameStarted) -> State:
     match, number = state.matches[event.game.match - 1], event.game.number
-    before = match.open_games.get(number) or OpenGame()
-    game = changed(before, attempt=event.attempt, status=Status.RUNNING)
-    return _with_match(
-        state,
-        match.number,
-        started=max(match.started, number),
-        open_games={**match.open_games, number: game},
-    )
+    games, next_home = dict(match.open_games), match.machine
+    home = event.machine if state.definition.is_paired else None
+    if number == match.started + 2:
+        games[number - 1] = OpenGame(machine=match.machine)
+    before = games.get(number) or OpenGame()
+    games[number] = changed(before, attempt=event.attempt, status=Status.RUNNING, machine=home)
+    other, started = number + (1 if number % 2 else -1), max(match.started, number)
+    if other in games and games[other].machine != home:
+        games[other] = changed(games[other], machine=home)
+    if number == started:
+        next_home = home if other > number else None
+    return _with_match(state, match.number, started=started, open_games=games, machine=next_home)
 
 
 def _game_finished(state: State, event: ev.GameFinished) -> State:

@@ -1,6 +1,6 @@
 """Which definitions make a tournament."""
 
-from cuplog.domain.definition import MAX_ENTRANTS, Definition, League
+from cuplog.domain.definition import MAX_ENTRANTS, MAX_NPS, Definition, League
 from cuplog.domain.errors import RefusedError
 from cuplog.domain.formats import FORMATS, cycle_of, is_league, round_count
 
@@ -24,6 +24,8 @@ def flaw_in(definition: Definition) -> str | None:
         r.games > 0 and (r.openings or r.book) for r in definition.rounds
     ):
         return "every round needs games and openings"
+    if definition.reference_nps is not None and not 1 <= definition.reference_nps <= MAX_NPS:
+        return f"reference_nps must be from 1 to {MAX_NPS:,}"
     if definition.sprt and definition.format != "match":
         return "an SPRT needs a match between two engines"
     return _flaw_in_league(definition) if is_league(definition) else _flaw_in_cup(definition)

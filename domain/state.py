@@ -22,7 +22,10 @@ class Status(StrEnum):
 
 @frozen
 class OpenGame:
-    """A game that has been started at least once and has no result."""
+    """A game without a result that has been started, or passed over to wait for its machine.
+
+    `machine` is where its pair was last played.
+    """
 
     attempt: int = 0
     status: Status = Status.WAITING
@@ -31,6 +34,7 @@ class OpenGame:
     at_fault: tuple[int, ...] = ()
     cause: str = ""
     ruled: Outcome | None = None
+    machine: str | None = None
 
 
 @frozen
@@ -57,6 +61,8 @@ class Match:
     results: tuple[int, ...] = (0, 0, 0)
     trial: Trial | None = None
     is_stopped: bool = False
+    # Where game `started` was played, if the next is the other of its pair.
+    machine: str | None = None
 
     @property
     def number(self) -> int:
@@ -84,7 +90,8 @@ class Match:
 class State:
     """`matches` are those of the round in play, and there are none between rounds.
 
-    `failing` holds the seeds that have not played since they last failed to start.
+    `failing` holds the seeds that have not played since they last failed to start. `accepted`
+    holds seeds with the digests of their other builds, and `speeds` each machine's nodes a second.
     """
 
     definition: Definition
@@ -96,6 +103,8 @@ class State:
     finished: bool = False
     sources: frozenset[str] = frozenset()
     games_recorded: int = 0
+    accepted: frozenset[tuple[int, str]] = frozenset()
+    speeds: Mapping[str, int] = field(factory=dict)
 
     @property
     def round_is_due(self) -> bool:
@@ -118,6 +127,13 @@ class State:
             return chain.from_iterable(queues)
         turn = self.definition.rounds[0].games
         return merge(*queues, key=lambda game: (game.number - 1) // turn)
+
+    def home_of(self, game: GameId) -> str | None:
+        """The machine that a due game should be played on, to be with the other of its pair."""
+        match = self.matches[game.match - 1]
+        if waiting := match.open_games.get(game.number):
+            return waiting.machine
+        return match.machine if game.number == match.started + 1 else None
 
     def games_with(self, status: Status) -> list[tuple[GameId, OpenGame]]:
         return [

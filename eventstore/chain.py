@@ -40,10 +40,14 @@ def seal(hash: str, envelope: bytes) -> bytes:
     return b'{"h":"%b","e":%b}' % (hash.encode(), envelope)
 
 
+def envelope_of(stored: bytes) -> bytes:
+    return stored[76:-1]
+
+
 def unseal(previous_hash: str, number: int, topic: str, stored: object) -> tuple[str, bytes]:
     """Return the hash and the envelope. Raises ValueError if the chain breaks here."""
     if isinstance(stored, bytes):
-        envelope = stored[76:-1]
+        envelope = envelope_of(stored)
         hash = link(previous_hash, number, topic, envelope)
         if stored == seal(hash, envelope):
             return hash, envelope

@@ -15,6 +15,7 @@ from cuplog.domain.records import Column, GameRecord
 Json = dict[str, Any]
 
 MAX_RECORD_BYTES = 16 * 2**20
+RECORD_TOPIC = "GameRecord/1"
 
 # To change an event's shape: give it the next version here, and add an upcast from the old one.
 TYPES: dict[str, type[ev.Event]] = {
@@ -36,6 +37,8 @@ TYPES: dict[str, type[ev.Event]] = {
     "RulingMade/1": ev.RulingMade,
     "RulesAmended/1": ev.RulesAmended,
     "EngineChanged/1": ev.EngineChanged,
+    "BuildAccepted/1": ev.BuildAccepted,
+    "MachineMeasured/1": ev.MachineMeasured,
     "PlayersAdded/1": ev.PlayersAdded,
     "SourceImported/1": ev.SourceImported,
     "GameRecorded/1": ev.GameRecorded,

@@ -20,9 +20,9 @@ class DamagedLogError(BadInputError):
     """`number` is the first event that cannot be trusted."""
 
     def __init__(self, path: Path, number: int, cause: str) -> None:
-        advice = "Restore a copy."
+        advice = "Restore a copy, or save what is sound with `cuplog recover`."
         if number > 1:
-            advice = f"Restore a copy, or read what comes before with --at {number - 1}."
+            advice += f" --at {number - 1} reads what comes before."
         super().__init__(f"{path}: damaged at event {number}: {cause}. {advice}")
         self.number = number
         self.cause = cause

@@ -92,7 +92,7 @@ def _chained(
     if record:
         packed = codec.pack_record(record)
         record_sha256 = sha256(packed).hexdigest()
-        rows.append(StoredEvent(RECORDS, count + 1, "GameRecord/1", packed))
+        rows.append(StoredEvent(RECORDS, count + 1, codec.RECORD_TOPIC, packed))
     for number, event in enumerate(events, count + 1):
         topic, is_last = codec.topic_of(event), number == count + len(events)
         envelope = chain.wrap(event, now, is_last, record_sha256)

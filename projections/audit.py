@@ -117,8 +117,9 @@ class Auditor:
 
 def _command_behind(event: ev.Event) -> cmd.Command:
     match event:
-        case ev.GameStarted(game=game, machine=machine, opening=opening):
-            return cmd.StartGame(game, machine, opening)
+        case ev.GameStarted(game, _, white, black, opening, machine):
+            builds = {side.seed: side.fingerprint for side in (white, black)}
+            return cmd.StartGame(game, machine, opening, builds)
         case ev.GameFinished(game=game, attempt=attempt, outcome=outcome):
             return cmd.FinishGame(game, attempt, outcome)
         case ev.GameEndedWithoutResult(game, attempt, at_fault, cause):
@@ -135,6 +136,10 @@ def _command_behind(event: ev.Event) -> cmd.Command:
             return cmd.AmendRules(definition, reason)
         case ev.EngineChanged(seed, program, fingerprint, _, reason):
             return cmd.ChangeEngine(seed, program, fingerprint, reason)
+        case ev.BuildAccepted(seed, fingerprint, machine, _, reason):
+            return cmd.AcceptBuild(seed, fingerprint, machine, reason)
+        case ev.MachineMeasured(machine, nps):
+            return cmd.ReportSpeed(machine, nps)
     if isinstance(event, ev.Recording):
         return cmd.Record(event)
     raise ValueError("nothing before it calls for this")

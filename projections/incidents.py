@@ -14,6 +14,7 @@ KINDS = (
     "amendment",
     "engine_change",
     "engine_fault",
+    "speed",
     "correction",
     "import",
 )
@@ -51,6 +52,12 @@ def _describe(event: ev.Event, definition: Definition) -> tuple[str, str] | None
         case ev.EngineChanged(seed=seed, changes=changes, reason=reason):
             name = definition.name_of(seed)
             return "engine_change", f"{name}: {'; '.join(changes)} (reason: {reason})"
+        case ev.BuildAccepted(seed, _, machine, changes, reason):
+            what = f"another build of {definition.name_of(seed)} is accepted from {machine}"
+            return "engine_change", f"{what}: {'; '.join(changes)} (reason: {reason})"
+        case ev.MachineMeasured(machine, nps):
+            scale = f"its clocks are multiplied by {(definition.reference_nps or nps) / nps:.3g}"
+            return "speed", f"machine {machine} searches {nps:,} nodes a second, so {scale}"
         case ev.GameCorrected(number, result, reason):
             return "correction", f"game {number} counts as {result} (reason: {reason})"
         case ev.SourceImported(name, sha256, games, skipped):

@@ -9,7 +9,7 @@ from cuplog.adapters.engines.channel import EngineError
 from cuplog.domain.entrants import Option
 from cuplog.domain.spelling import did_you_mean
 
-_DECLARATION = re.compile(r"option\s+name\s+(.+?)\s+type\s+(\w+)(.*)")
+_DECLARATION = re.compile(r"option\s+name\s++(.*?\S)\s++type\s+(\w+)(.*)")
 
 
 @frozen

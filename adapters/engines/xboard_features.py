@@ -1,12 +1,13 @@
 """What an xboard engine says that it can do."""
 
 import re
+from collections import deque
 
 from cuplog.adapters.engines.options import Declared
 
-_FEATURE = re.compile(r'(\w+)=(?:"([^"]*)"|(\S*))')
+_FEATURE = re.compile(r'\b(\w++)=(?:"([^"]*)"|(\S*))')
 _OPTION = re.compile(
-    r"(.+?)\s+-(spin|slider|check|string|file|path|combo|button|save|reset)\b\s*(.*)"
+    r"(.*?\S)\s++-(spin|slider|check|string|file|path|combo|button|save|reset)\b\s*(.*)"
 )
 _UNDERSTOOD = "done myname ping setboard san usermove time reuse variants option memory smp egt"
 # We never send what these switch off.
@@ -23,7 +24,7 @@ _MAX_OPTIONS = 10_000
 class Features:
     def __init__(self) -> None:
         self._values: dict[str, str] = {}
-        self._options: list[Declared] = []
+        self._options: deque[Declared] = deque(maxlen=_MAX_OPTIONS)
 
     def get(self, name: str) -> str:
         return self._values.get(name, "")
@@ -42,7 +43,7 @@ class Features:
         for name, quoted, bare in _FEATURE.findall(line) if line.startswith("feature ") else ():
             is_known = name in f"{_UNDERSTOOD} {_HARMLESS}".split()
             if name == "option" and (option := _declared(quoted)):
-                self._options = [*self._options[-_MAX_OPTIONS:], option]
+                self._options.append(option)
             elif is_known:
                 self._values[name] = quoted or bare
             replies += f"{'accepted' if is_known else 'rejected'} {name}\n"

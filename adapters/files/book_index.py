@@ -5,7 +5,7 @@ import re
 import tempfile
 from collections.abc import Sequence
 from pathlib import Path
-from typing import BinaryIO
+from typing import IO
 
 import numpy as np
 
@@ -71,7 +71,7 @@ def _pgn_starts(data: bytes) -> Sequence[int]:
     return [found.start() for found in _GAME_START.finditer(data)]
 
 
-def _rewritten(path: Path, is_epd: bool) -> BinaryIO:
+def _rewritten(path: Path, is_epd: bool) -> IO[bytes]:
     file = tempfile.TemporaryFile()  # noqa: SIM115 (the index closes it)
     if is_epd:
         file.writelines(f"{line}\n".encode(errors="replace") for _, line in read_lines(path))

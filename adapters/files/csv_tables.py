@@ -33,7 +33,7 @@ MATCHES = (
 )
 GAMES = (
     *("round", "match", "stage", "game", "white", "black", "white_points", "black_points"),
-    *("termination", "opening", "attempt", "started", "ended"),
+    *("termination", "opening", "attempt", "machine", "started", "ended"),
 )
 
 
@@ -72,7 +72,7 @@ def game_rows(games: GameList) -> Iterator[Row]:
             *(name_of(start.white.seed), name_of(start.black.seed)),
             # Not "1-0", which a spreadsheet takes for a date.
             *(half_points / 2 for half_points in game.outcome.result.half_points),
-            *(game.outcome.termination, start.opening.name, start.attempt),
+            *(game.outcome.termination, start.opening.name, start.attempt, start.machine),
             *(time.isoformat(timespec="seconds") for time in (game.started_at, game.end.time)),
         )
         yield dict(zip(GAMES, values, strict=True))

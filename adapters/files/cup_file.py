@@ -85,6 +85,7 @@ def examine(top: Table, path: Path, warn: _Warn) -> CupFile:
         league=cup_rules.read_league(top.table("league")),
         sprt=cup_rules.read_sprt(top.table("sprt")),
         tablebase_paths=tablebase_paths,
+        reference_nps=top.whole("reference_nps", 1, rules.MAX_NPS),
     )
     if is_league and top.data.keys() & {"tiebreak", "penalties"}:
         warn(f"{path}: in a {format} a match may end level, so no tiebreak games are played.")

@@ -7,8 +7,9 @@ from pathlib import Path
 from attrs import frozen
 
 from cuplog.adapters.files.cup_engines import find_program
+from cuplog.adapters.runner.local_slots import LocalSlots
 from cuplog.adapters.runner.orders import Search, Searched, Seat
-from cuplog.adapters.runner.slots import LocalSlots, carry_out
+from cuplog.adapters.runner.slots import carry_out
 from cuplog.domain.entrants import Option, Program, Timeouts
 from cuplog.domain.errors import BadInputError
 from cuplog.domain.games import Opening

@@ -9,9 +9,9 @@ from attrs import frozen
 
 from cuplog.adapters.files.cup_file import examine_cup_file
 from cuplog.adapters.organising.trials import fault_in, try_engines
+from cuplog.adapters.runner.local_slots import LocalSlots
 from cuplog.adapters.runner.orders import Inspected, Searched
 from cuplog.adapters.runner.preflight import fingerprinted, inspect_engines
-from cuplog.adapters.runner.slots import LocalSlots
 from cuplog.domain.definition import Definition
 from cuplog.domain.errors import BadInputError
 from cuplog.domain.formats import is_league

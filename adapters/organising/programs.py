@@ -10,8 +10,9 @@ from attrs import frozen
 
 from cuplog.adapters.files.engines_json import read_engines_json
 from cuplog.adapters.organising.builds import Build
+from cuplog.adapters.runner.local_slots import LocalSlots
 from cuplog.adapters.runner.orders import Inspect, Inspected, Seat
-from cuplog.adapters.runner.slots import LocalSlots, carry_out
+from cuplog.adapters.runner.slots import carry_out
 from cuplog.domain.entrants import Program, Timeouts
 from cuplog.domain.errors import BadInputError
 

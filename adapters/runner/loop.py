@@ -1,6 +1,7 @@
 """Hand the games that are due to free slots, and record what comes back."""
 
 import math
+from collections.abc import Mapping
 from typing import Protocol
 
 from attrs import frozen
@@ -8,14 +9,15 @@ from attrs import frozen
 from cuplog.adapters.files.drawing import Drawer
 from cuplog.adapters.runner.orders import Extras, Interrupted, NotStarted, Play, Played, Report
 from cuplog.adapters.runner.signals import StopRequest
-from cuplog.adapters.runner.slots import WAKE_EVERY_S, Slots
+from cuplog.adapters.runner.slots import WAKE_EVERY_S, Answer, Slots
 from cuplog.adapters.runner.tournament import Tournament
 from cuplog.adapters.runner.window import Window
 from cuplog.domain import commands as cmd
 from cuplog.domain.definition import Definition
 from cuplog.domain.events import Entry, GameStarted, Interruption
-from cuplog.domain.games import Termination
+from cuplog.domain.games import GameId, Termination
 from cuplog.domain.schedule import opening_number
+from cuplog.domain.state import State
 
 
 class Watcher(Protocol):
@@ -23,11 +25,13 @@ class Watcher(Protocol):
 
     def warn(self, text: str) -> None: ...
 
+    def say(self, text: str) -> None: ...
+
     def begin(self, tournament: Tournament, slots: int) -> None: ...
 
     def recorded(self, entry: Entry) -> None: ...
 
-    def tick(self) -> None: ...
+    def tick(self, slots: int) -> None: ...
 
 
 @frozen
@@ -60,34 +64,48 @@ class Loop:
         tournament, slots, has_warned = self._tournament, self._slots, False
         this_round = tournament.state.round + tournament.state.round_is_due
         last_round = this_round if self._manner.one_round else math.inf
-        while not stop.now and not tournament.state.finished:
-            if not stop.soon and not self.has_crashed:
-                while tournament.state.round_is_due and tournament.state.round < last_round:
+        answers: list[Answer] = []
+        while answers or not stop.now:
+            with tournament.together():
+                for order, report in answers:
+                    if isinstance(order, Play) and not tournament.state.finished:
+                        self._record(order.start, report, stop)
+                may_start = not stop.soon and not self.has_crashed
+                while (
+                    may_start
+                    and tournament.state.round_is_due
+                    and tournament.state.round < last_round
+                ):
                     tournament.submit(cmd.StartRound())
-                self._start_games()
-            elif stop.soon and not has_warned and slots.busy:
+                starts = self._start_games() if may_start else []
+            for start in starts:
+                slots.submit(Play.of(self._located, start, self._manner.extras))
+            # A cluster may have no slot for now.
+            is_idle = not slots.busy and not (may_start and any(tournament.state.games_due()))
+            if tournament.state.finished or is_idle:
+                return
+            if stop.soon and not has_warned:
                 has_warned = True
                 self._watcher.warn(
                     "Stopping when the games in play have ended. Ctrl-C again stops at once."
                 )
-            if not slots.busy:
-                return
-            self._watcher.tick()
+            self._watcher.tick(slots.size)
             self._window.show(slots, tournament.progress)
-            if (answer := slots.collect(WAKE_EVERY_S)) and isinstance(answer[0], Play):
-                self._record(answer[0].start, answer[1], stop)
+            answers = [] if stop.now else slots.collect(WAKE_EVERY_S)
         tournament.interrupt_games(Interruption.RUNNER_STOPPED)
 
-    def _start_games(self) -> None:
-        while (machine := self._slots.free_machine()) is not None:
-            game = next(self._tournament.state.games_due(), None)
-            if game is None:
-                return
+    def _start_games(self) -> list[GameStarted]:
+        free, starts = self._slots.machines(), []
+        while placed := _next_game(self._tournament.state, free):
+            game, machine = placed
+            free[machine] -= 1
             book = self._located.round_rules(game.round).book
             drawn = self._drawer.draw(book, opening_number(self._located, game)) if book else None
-            start = self._tournament.submit(cmd.StartGame(game, machine, drawn))[0].event
+            command = cmd.StartGame(game, machine, drawn, self._slots.builds_on(machine))
+            start = self._tournament.submit(command)[0]
             assert isinstance(start, GameStarted)
-            self._slots.submit(Play.of(self._located, start, self._manner.extras))
+            starts.append(start)
+        return starts
 
     def _record(self, start: GameStarted, report: Report, stop: StopRequest) -> None:
         ending = report.outcome.termination if isinstance(report, Played) else None
@@ -106,3 +124,16 @@ class Loop:
                 submit(cmd.ReportNoResult(game, attempt, at_fault, cause), record)
             case Interrupted(interruption):
                 submit(cmd.InterruptGame(game, attempt, interruption))
+
+
+def _next_game(state: State, free: Mapping[str, int]) -> tuple[GameId, str] | None:
+    """A game waits for the machine that its pair is played on, as long as that one is there."""
+    if not any(free.values()):
+        return None
+    for game in state.games_due():
+        home = state.home_of(game)
+        if home is None or home not in free:
+            return game, max(free, key=free.__getitem__)
+        if free[home]:
+            return game, home
+    return None

@@ -29,14 +29,14 @@ def refuse_other_rules(tournament: Tournament, wanted: Definition) -> None:
         raise CupChangedError(tournament.log.path, differences)
 
 
-def refuse_other_files(log: Path, definition: Definition) -> None:
+def refuse_other_files(log: Path, definition: Definition, needs_tablebases: bool) -> None:
     """For a log that is run by itself: its large books and tablebases must be where they were."""
     for book in {rules.book for rules in definition.rounds if rules.book}:
         from cuplog.adapters.files.book_index import sha256_of
 
         if sha256_of(Path(book.path)) != book.sha256:
             raise RefusedError(f"{log}: its book {book.path} has changed")
-    for folder in definition.tablebase_paths:
+    for folder in definition.tablebase_paths if needs_tablebases else ():
         if not largest_table(Path(folder)):
             raise RefusedError(f"{log}: its tablebases are no longer in {folder}")
 

@@ -1,23 +1,31 @@
 """Start or resume a cup, from its cup file or from its log alone."""
 
 from collections.abc import Callable
-from contextlib import ExitStack
+from contextlib import ExitStack, closing
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import attrs
 
 from cuplog.adapters.files.cup_file import CupFile, read_cup_file
+from cuplog.adapters.files.volumes import network_warning
 from cuplog.adapters.runner.growing_pgn import GrowingPgn, PgnOut, check_pgn_target
+from cuplog.adapters.runner.local_slots import LocalSlots
 from cuplog.adapters.runner.loop import Loop, Manner, Watcher
 from cuplog.adapters.runner.preflight import fingerprinted, inspect_engines
 from cuplog.adapters.runner.reconcile import changes_needed, refuse_other_files, refuse_other_rules
 from cuplog.adapters.runner.signals import StopRequest
-from cuplog.adapters.runner.slots import LocalSlots
+from cuplog.adapters.runner.slots import Slots
+from cuplog.adapters.runner.speed import measure_here
 from cuplog.adapters.runner.tournament import Tournament
+from cuplog.domain.definition import Definition
 from cuplog.domain.errors import BadInputError
 from cuplog.domain.state import State
 from cuplog.eventstore.database import is_log
 from cuplog.projections.bracket import Bracket
+
+if TYPE_CHECKING:
+    from cuplog.adapters.cluster.options import Cluster
 
 
 @attrs.frozen
@@ -44,6 +52,7 @@ def run_cup(
     manner: Manner | None = None,
     cup: CupFile | None = None,
     on_start: Callable[[Tournament], None] | None = None,
+    cluster: "Cluster | None" = None,
 ) -> Ending:
     """`source` is a cup file or a log; or, with a `cup`, only a name for messages."""
     if not cup and (source.suffix == ".cuplog" or is_log(source)):
@@ -59,37 +68,29 @@ def run_cup(
     if pgn := pgn or (PgnOut(cup.pgn) if cup and cup.pgn else None):
         check_pgn_target(pgn, log)
 
+    if warning := network_warning(log):
+        watcher.warn(warning)
+
     with ExitStack() as stack:
         stop = stack.enter_context(StopRequest())
-        tournament = None
-        if cup and not log.exists():
-            wanted = cup.definition
-        else:
-            tournament = stack.enter_context(Tournament(log))
-            wanted = tournament.state.definition
-            if cup:
-                is_same = cup.definition.referee.dialect is wanted.referee.dialect
-                wanted = attrs.evolve(
-                    cup.definition, referee=(wanted if is_same else cup.definition).referee
-                )
-                refuse_other_rules(tournament, wanted)
-            elif not tournament.state.finished:
-                refuse_other_files(log, wanted)
+        tournament = stack.enter_context(Tournament(log)) if not cup or log.exists() else None
+        wanted = _wanted(tournament, cup, needs_tablebases=not cluster)
         state = tournament.state if tournament else None
-        slots = stack.enter_context(LocalSlots(size, cup.cpus if cup else ()))
-
-        # A finished log that is run by itself needs no engine, so it starts none.
-        seeds = [] if state and state.finished and not cup else wanted.seeds
-        playing = [seed for seed in seeds if not state or seed not in state.withdrawn]
-        try:
-            found = inspect_engines(wanted, playing, slots, lambda: stop.soon)
-            wanted = fingerprinted(wanted, found, state, watcher.warn)
-        except BadInputError as error:
-            raise BadInputError(*(f"{source}: {problem}" for problem in error.args)) from error
-
+        is_over = bool(state and state.finished)
+        local = stack.enter_context(LocalSlots(size, cup.cpus if cup else ()))
+        # A log that is run by itself needs no engine here if it is finished, or on a cluster.
+        if cup or not (is_over or cluster):
+            wanted = _inspected(source, wanted, state, local, stop, watcher)
         changes = changes_needed(tournament, wanted, amend_reason) if tournament else []
+        link = None
+        if cluster and not is_over:
+            from cuplog.adapters.cluster.link import Link
+
+            local.close()
+            link = stack.enter_context(closing(Link(cluster, wanted.tablebase_paths)))
+
         tournament = tournament or stack.enter_context(Tournament(log, wanted))
-        watcher.begin(tournament, size)
+        watcher.begin(tournament, 0 if link else size)
         tournament.listeners.append(watcher.recorded)
         tournament.recover()
         for change in changes:
@@ -100,9 +101,52 @@ def run_cup(
             growing = GrowingPgn(pgn, tournament, watcher.warn)
             tournament.listeners.append(growing.recorded)
             tournament.savers.append(growing.save)
+        slots: Slots = local
+        if cluster and link:
+            from cuplog.adapters.cluster.admission import Admission
+            from cuplog.adapters.cluster.cluster_slots import ClusterSlots
+
+            admission = Admission(tournament, wanted, cluster)
+            slots = ClusterSlots(link, admission, watcher.say, watcher.warn)
+        elif wanted.reference_nps and not is_over:
+            tournament.submit(measure_here(wanted, local, lambda: stop.soon))
         loop = Loop(tournament, wanted, slots, watcher, manner or Manner())
         loop.play_on(stop)
         writer, bracket = tournament.log, tournament.progress.bracket
         return Ending(
             log, tournament.state, bracket, writer.count, writer.head, stop.soon, loop.has_crashed
         )
+
+
+def _wanted(
+    tournament: Tournament | None, cup: CupFile | None, needs_tablebases: bool
+) -> Definition:
+    """The cup as it is now, unless it is one that the log cannot go on with."""
+    if not tournament:
+        assert cup
+        return cup.definition
+    recorded = tournament.state.definition
+    if not cup:
+        if not tournament.state.finished:
+            refuse_other_files(tournament.log.path, recorded, needs_tablebases)
+        return recorded
+    is_same = cup.definition.referee.dialect is recorded.referee.dialect
+    wanted = attrs.evolve(cup.definition, referee=(recorded if is_same else cup.definition).referee)
+    refuse_other_rules(tournament, wanted)
+    return wanted
+
+
+def _inspected(
+    source: Path,
+    wanted: Definition,
+    state: State | None,
+    slots: Slots,
+    stop: StopRequest,
+    watcher: Watcher,
+) -> Definition:
+    playing = [seed for seed in wanted.seeds if not state or seed not in state.withdrawn]
+    try:
+        found = inspect_engines(wanted, playing, slots, lambda: stop.soon)
+        return fingerprinted(wanted, found, state, watcher.warn)
+    except BadInputError as error:
+        raise BadInputError(*(f"{source}: {problem}" for problem in error.args)) from error

@@ -1,39 +1,38 @@
-"""Slots, as the runner sees them, and the local processes that provide them."""
+"""Slots, as the runner sees them: local processes, or a cluster's."""
 
-import pickle
-import subprocess
-import sys
-import threading
-import time
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import suppress
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from queue import Empty, SimpleQueue
-from typing import Protocol, Self, TypeVar, cast
+from typing import Protocol, TypeVar, cast
 
-from cuplog.adapters.engines.system import system
 from cuplog.adapters.runner.orders import Glimpse, Interrupted, Order, Report
 from cuplog.domain.errors import CuplogError
-from cuplog.domain.events import Interruption
 
 OrderT = TypeVar("OrderT", bound=Order)
+T = TypeVar("T")
+Answer = tuple[Order, Report]
 
 WAKE_EVERY_S = 0.2
-SILENCE_LIMIT_S = 60.0
-_LOST = Interrupted(Interruption.SLOT_LOST)
 
 
 class Slots(Protocol):
     """Every order that is submitted comes back from `collect` exactly once."""
 
     @property
+    def size(self) -> int: ...
+
+    @property
     def busy(self) -> int: ...
 
-    def free_machine(self) -> str | None:
-        """The name of the machine that would take the next order, or None if all are busy."""
+    def machines(self) -> dict[str, int]:
+        """Every machine that is there, with its free slots."""
 
-    def submit(self, order: Order) -> None: ...
+    def builds_on(self, machine: str) -> Mapping[int, str]:
+        """By seed, the digests of the builds there that are not the entrants' own."""
 
-    def collect(self, timeout_s: float) -> tuple[Order, Report] | None: ...
+    def submit(self, order: Order) -> None:
+        """A game goes to the machine that its start names."""
+
+    def collect(self, timeout_s: float) -> list[Answer]: ...
 
     def glimpses(self, wanted: bool) -> list[Glimpse]:
         """The latest of each game in play. Slots send them only while they are `wanted`."""
@@ -45,138 +44,21 @@ def carry_out(
     """Yield each order with its report, as they come back. For orders that nobody records."""
     waiting = list(orders)[::-1]
     while waiting or slots.busy:
-        while waiting and slots.free_machine() is not None:
+        while waiting and slots.busy < slots.size:
             slots.submit(waiting.pop())
-        answer = slots.collect(WAKE_EVERY_S)
+        answers = slots.collect(WAKE_EVERY_S)
         if is_stopped():
             raise KeyboardInterrupt
-        if answer and isinstance(answer[1], Interrupted):
-            raise CuplogError(f"an engine's trial was interrupted: {answer[1].cause}. Try again.")
-        if answer:
-            yield cast(OrderT, answer[0]), answer[1]
+        for order, report in answers:
+            if isinstance(report, Interrupted):
+                raise CuplogError(f"an engine's trial was interrupted: {report.cause}. Try again.")
+            yield cast(OrderT, order), report
 
 
-class _Slot:
-    def __init__(self, inbox: "SimpleQueue[tuple[_Slot, Report | Glimpse | None]]") -> None:
-        # -P keeps the working folder, which may hold anything, off the import path.
-        argv = [sys.executable, "-P", "-m", "cuplog.adapters.runner.slot_process"]
-        try:
-            self.process = system.start_slot(argv)
-        except OSError as error:
-            raise CuplogError(f"cannot start a slot: {error}. Lower the concurrency.") from error
-        self.order: Order | None = None
-        self.silent_s = 0.0
-        self.cpus: list[int] = []
-        self.glimpse: Glimpse | None = None
-        self.is_watched = False
-        threading.Thread(target=self._listen, args=(inbox,), daemon=True).start()
-
-    def pin(self, cpus: list[int]) -> None:
-        """Its engines inherit this."""
-        import psutil
-
-        self.cpus = cpus
-        with suppress(psutil.NoSuchProcess):
-            psutil.Process(self.process.pid).cpu_affinity(cpus)
-
-    def send(self, order: Order | bool | None) -> None:
-        assert self.process.stdin
-        # If the slot is dead, its listener says so.
-        with suppress(OSError):
-            self.process.stdin.write(pickle.dumps(order))
-            self.process.stdin.flush()
-
-    def end(self) -> None:
-        assert self.process.stdin
-        with suppress(OSError):
-            self.process.stdin.close()
-        system.end_slot(self.process)
-
-    def _listen(self, inbox: "SimpleQueue[tuple[_Slot, Report | Glimpse | None]]") -> None:
-        assert self.process.stdout
-        with self.process.stdout as pipe, suppress(EOFError, OSError, pickle.UnpicklingError):
-            while True:
-                inbox.put((self, pickle.load(pipe)))
-        inbox.put((self, _LOST))
-
-
-class LocalSlots:
-    """Processes on this machine, started when first needed. They share out the `cpus`, if any."""
-
-    def __init__(self, size: int, cpus: Sequence[int] = ()) -> None:
-        from platform import node
-
-        self._size = size
-        each = max(1, len(cpus) // size)
-        self._shares = [list(cpus[n * each % len(cpus) :][:each]) for n in range(size) if cpus]
-        self._machine = node()
-        self._slots: list[_Slot] = []
-        self._inbox: SimpleQueue[tuple[_Slot, Report | Glimpse | None]] = SimpleQueue()
-        self._looked_at = time.monotonic()
-        self._freed_last: _Slot | None = None
-        self.busy = 0
-
-    def __enter__(self) -> Self:
-        return self
-
-    def __exit__(self, *_: object) -> None:
-        idle = [slot for slot in self._slots if not slot.order]
-        for slot in idle:
-            slot.send(None)
-        for slot in self._slots:
-            if slot in idle:
-                with suppress(subprocess.TimeoutExpired):
-                    slot.process.wait(3)
-            slot.end()
-
-    def free_machine(self) -> str | None:
-        return self._machine if self.busy < self._size else None
-
-    def submit(self, order: Order) -> None:
-        # The slot that came free last is the likeliest to have the right engines alive.
-        candidates = filter(None, [self._freed_last, *self._slots])
-        slot = next((slot for slot in candidates if not slot.order), None)
-        if slot is None:
-            slot = _Slot(self._inbox)
-            self._slots.append(slot)
-            if self._shares:
-                slot.pin(self._shares.pop(0))
-        slot.order, slot.silent_s = order, 0.0
-        self.busy += 1
-        slot.send(order)
-
-    def collect(self, timeout_s: float) -> tuple[Order, Report] | None:
-        self._kill_hung_slots()
-        try:
-            slot, report = self._inbox.get(timeout=timeout_s)
-        except Empty:
-            return None
-        slot.silent_s = 0.0
-        if report is None or isinstance(report, Glimpse):
-            slot.glimpse = report or slot.glimpse
-            return None
-        order, slot.order, slot.glimpse = slot.order, None, None
-        self._freed_last = None if report is _LOST else slot
-        if report is _LOST:
-            self._slots.remove(slot)
-            self._shares += [slot.cpus] if slot.cpus else []
-            slot.end()
-        if order is None:
-            return None
-        self.busy -= 1
-        return order, report
-
-    def glimpses(self, wanted: bool) -> list[Glimpse]:
-        for slot in (slot for slot in self._slots if slot.is_watched != wanted):
-            slot.is_watched = wanted
-            slot.send(wanted)
-        return [slot.glimpse for slot in self._slots if slot.glimpse and slot.order]
-
-    def _kill_hung_slots(self) -> None:
-        now = time.monotonic()
-        # Time in which we ourselves did not run is not held against a slot.
-        passed_s, self._looked_at = min(now - self._looked_at, 1.0), now
-        for slot in self._slots:
-            slot.silent_s += passed_s
-            if slot.silent_s > SILENCE_LIMIT_S:
-                slot.process.kill()
+def drained(inbox: "SimpleQueue[T]", timeout_s: float) -> list[T]:
+    """All that is there, after a wait for the first."""
+    try:
+        first = inbox.get(timeout=timeout_s)
+    except Empty:
+        return []
+    return [first, *(inbox.get() for _ in range(inbox.qsize()))]

@@ -1,6 +1,7 @@
 """A log that is open for writing, with the state that follows from it."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Self
 
@@ -8,7 +9,7 @@ from attrs import frozen
 
 from cuplog.adapters.logs import inconsistencies_named
 from cuplog.domain.commands import Command, CreateTournament, InterruptGame, Settle
-from cuplog.domain.decide import advance, decide
+from cuplog.domain.decide import Decision, advance, decide
 from cuplog.domain.definition import Definition
 from cuplog.domain.errors import BadInputError
 from cuplog.domain.events import Entry, Interruption
@@ -35,6 +36,8 @@ class Tournament:
         self.log = LogWriter(path, first)
         self.listeners: list[Callable[[Entry], None]] = []
         self.savers: list[Callable[[], None]] = []
+        self._unsaved: list[tuple[Decision, GameRecord | None]] = []
+        self._is_gathering = False
         try:
             with inconsistencies_named(self.log):
                 self._fold()
@@ -71,16 +74,30 @@ class Tournament:
     def __exit__(self, *_: object) -> None:
         self.log.close()
 
-    def submit(self, command: Command, record: GameRecord | None = None) -> list[Entry]:
-        events, state = advance(self.state, command)
-        entries = self.log.append(events, record) if events else []
-        self.state = state
-        for entry in entries:
+    def submit(self, command: Command, record: GameRecord | None = None) -> Decision:
+        with self.together():
+            events, self.state = advance(self.state, command)
+            self._unsaved += [(events, record)] if events else []
+        return events
+
+    @contextmanager
+    def together(self) -> Iterator[None]:
+        """The decisions made inside share one sync. Act on none of them until it has ended."""
+        is_inner, self._is_gathering = self._is_gathering, True
+        try:
+            yield
+        finally:
+            if not is_inner:
+                self._is_gathering = False
+                self._commit()
+
+    def _commit(self) -> None:
+        decisions, self._unsaved = self._unsaved, []
+        for entry in self.log.append_all(decisions) if decisions else ():
             self.progress.apply(entry)
             for listener in self.listeners:
                 listener(entry)
         self._save_if_due()
-        return entries
 
     def recover(self) -> None:
         """Close what the last writer left open. As we hold the lock, its games are not running."""
@@ -88,5 +105,6 @@ class Tournament:
         self.interrupt_games(Interruption.RUNNER_LOST)
 
     def interrupt_games(self, cause: Interruption) -> None:
-        for game, running in self.state.games_with(Status.RUNNING):
-            self.submit(InterruptGame(game, running.attempt, cause))
+        with self.together():
+            for game, running in self.state.games_with(Status.RUNNING):
+                self.submit(InterruptGame(game, running.attempt, cause))

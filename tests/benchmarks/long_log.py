@@ -44,7 +44,7 @@ def grow(path, games):
         tournament.recover()
         while tournament.progress.games_done < games:
             game = next(tournament.state.games_due())
-            start = tournament.submit(cmd.StartGame(game, "test", Opening("e2e4")))[0].event
+            start = tournament.submit(cmd.StartGame(game, "test", Opening("e2e4")))[0]
             outcome = chance.choice([WHITE_WINS, BLACK_WINS, DRAW])
             tournament.submit(cmd.FinishGame(game, start.attempt, outcome), record)
         return psutil.Process().memory_info().rss / 1e6

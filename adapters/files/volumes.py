@@ -1,0 +1,43 @@
+"""Whether a file lies on a network file system, whose locks and syncs SQLite cannot trust."""
+
+import re
+import sys
+from collections.abc import Iterable
+from contextlib import suppress
+from pathlib import Path
+
+_REMOTE = re.compile(
+    r"nfs\d?|cifs|smb.*|afs|afpfs|ncpfs|9p|ceph|lustre|gpfs|beegfs|webdav|davfs|vboxsf|remote"
+    r"|fuse\.(sshfs|rclone|s3fs|gcsfuse|glusterfs|ceph.*|gvfsd-fuse|vmhgfs-fuse)"
+)
+
+
+def network_warning(log: Path) -> str | None:
+    with suppress(OSError):
+        if kind := remote_kind(log.resolve(), _mounts()):
+            return (
+                f"{log} is on a network file system ({kind}), where a fault can damage it. "
+                "Keep it on a local disk, and copy it with `cuplog export --log`."
+            )
+    return None
+
+
+def remote_kind(path: Path, mounts: Iterable[tuple[str, str]]) -> str | None:
+    """`mounts` are folders with their kinds. The innermost counts, and of equals the latest."""
+    if path.drive.startswith("\\\\") and not path.drive.endswith(":"):
+        return "a Windows share"
+    around = {len(folder): kind for folder, kind in mounts if path.is_relative_to(folder)}
+    kind = around[max(around)] if around else ""
+    return kind if _REMOTE.fullmatch(kind) else None
+
+
+def _mounts() -> list[tuple[str, str]]:
+    if sys.platform == "linux":  # spares every run the import below
+        lines = Path("/proc/self/mounts").read_text("utf-8", "surrogateescape").splitlines()
+        return [(words[1].replace(r"\040", " "), words[2]) for words in map(str.split, lines)]
+    import psutil
+
+    return [
+        (each.mountpoint, "remote" if "remote" in each.opts.split(",") else each.fstype)
+        for each in psutil.disk_partitions(all=True)
+    ]

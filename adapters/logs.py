@@ -21,7 +21,7 @@ def inconsistencies_named(log: LogReader) -> Iterator[None]:
     """For folds, which take events on trust: a forged log can be well formed and make no sense."""
     try:
         yield
-    except (LookupError, ValueError, ZeroDivisionError) as error:
+    except (LookupError, ValueError, ArithmeticError) as error:
         raise DamagedLogError(
             log.path, log.count, f"it does not fit the events before it ({error}; try audit)"
         ) from error

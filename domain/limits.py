@@ -36,7 +36,7 @@ class TimeControl:
     @classmethod
     def parse(cls, text: str) -> "TimeControl":
         """Read `[moves/][minutes:]seconds[+increment]`, or raise ValueError saying why not."""
-        found = _TIME_CONTROL.fullmatch(re.sub(r"\s*([/+:])\s*", r"\1", text.strip()[:80]))
+        found = _TIME_CONTROL.fullmatch(re.sub(r" ?([/+:]) ?", r"\1", " ".join(text.split())))
         if not found:
             raise ValueError('write it in seconds, like "9+0.09", "40/60" or "1:30+1"')
         control = cls(

@@ -11,10 +11,12 @@ import cattrs
 
 from cuplog.domain import events as ev
 from cuplog.domain.records import Column, GameRecord
+from cuplog.domain.soundness import flaw_in
 
 Json = dict[str, Any]
 
 MAX_RECORD_BYTES = 16 * 2**20
+_LARGEST = 2**64
 RECORD_TOPIC = "GameRecord/1"
 
 # To change an event's shape: give it the next version here, and add an upcast from the old one.
@@ -79,6 +81,10 @@ def event_from_json(topic: str, data: Json) -> ev.Event:
         event: ev.Event = _converter(False).structure(data, TYPES[topic])
     except Exception as error:  # cattrs lets through whatever a malformed value provokes
         raise ValueError(f"it is not a well-formed {topic}: {_describe(error)}") from error
+    # Every fold relies on this, and a schedule without bounds would keep one busy for ever.
+    definition = getattr(event, "definition", None)
+    if definition and not definition.is_recorded and (flaw := flaw_in(definition)):
+        raise ValueError(f"its rules are unsound: {flaw}")
     return event
 
 
@@ -108,6 +114,12 @@ def _exactly(value: object, kind: type) -> object:
     return value
 
 
+def _number(value: Any, kind: type[int] | type[float]) -> object:
+    if type(value) is not kind or not -_LARGEST < value < _LARGEST:
+        raise TypeError(f"{value!r:.40} is not of type {kind.__name__}, or is out of range")
+    return value
+
+
 def _column(values: object, _: object) -> Column:
     if type(values) is not list or not set(map(type, values)) <= {int, type(None)}:
         raise TypeError("a column holds something other than whole numbers")
@@ -120,8 +132,8 @@ def _converter(with_defaults: bool) -> cattrs.Converter:
     converter = cattrs.Converter(
         forbid_extra_keys=True, omit_if_default=not with_defaults, detailed_validation=False
     )
-    for kind in (int, float, str, bool):
-        converter.register_structure_hook(kind, _exactly)
+    for kind, hook in ((int, _number), (float, _number), (str, _exactly), (bool, _exactly)):
+        converter.register_structure_hook(kind, hook)
     converter.register_structure_hook(StrEnum, lambda value, kind: kind(value))
 
     def from_list_only(kind: Any) -> Callable[[object, Any], object]:

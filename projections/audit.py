@@ -49,7 +49,7 @@ class Auditor:
         try:
             self._check_decision(entry)
             self._check_moves(entry)
-        except (RefusedError, ValueError) as error:
+        except (RefusedError, ValueError, ArithmeticError) as error:
             return Finding(entry.number, f"{type(entry.event).__name__}: {error}")
         if self._state and (found := incident(entry, self._state.definition)):
             self.incidents.append(found)

@@ -141,6 +141,8 @@ class Bracket:
                 self.rounds.append([MatchScore(number, pairing) for pairing in pairings])
                 games = self.definition.match_games(number)
                 for match in self.rounds[-1]:
+                    for seed in match.pairing.seeds:
+                        self.definition.entrant(seed)
                     if len(match.pairing.seeds) == 2:
                         match.stages[Stage.MAIN] = StageScore(games)
             case ev.TiebreakStarted(round_number, number, games):
@@ -151,6 +153,8 @@ class Bracket:
                 match.pairs_ran_out = False
             case ev.MatchDecided(round_number, number, winner, loser, by):
                 match = self.match(round_number, number)
+                if not {winner, loser} <= {None, *match.pairing.seeds}:
+                    raise LookupError(f"match {round_number}.{number} is between other seeds")
                 match.verdict, match.decided_by = Verdict(winner, loser), by
                 if by is ev.DecidedBy.WITHDRAWAL and is_league(self.definition):
                     score, is_first = match.stages[Stage.MAIN], winner == match.pairing.seeds[0]

@@ -32,9 +32,13 @@ def read_grids(path: Path) -> list[list[Row]]:
         raise BadInputError(f"{path}: an old or locked Excel file. Save it as .xlsx or CSV.")
     grids = _sheets(path) if start == b"PK\x03\x04" else [_text_rows(path)]
     cleaned = [[(n, [" ".join(cell.split()) for cell in cells]) for n, cells in g] for g in grids]
-    if any(len(grid) > MAX_ROWS for grid in cleaned):
+    filled = [[(number, cells) for number, cells in grid if any(cells)] for grid in cleaned]
+    if any(grid and grid[-1][0] > MAX_ROWS for grid in filled):
         raise BadInputError(f"{path}: more than the limit of {MAX_ROWS:,} rows")
-    return [[(number, cells) for number, cells in grid if any(cells)] for grid in cleaned]
+    for number, cells in (row for grid in filled for row in grid):
+        if any(cells[_MAX_COLUMNS:]):
+            raise BadInputError(f"{path}: row {number}: over the limit of {_MAX_COLUMNS} columns")
+    return [[(number, cells[:_MAX_COLUMNS]) for number, cells in grid] for grid in filled]
 
 
 def _sheets(path: Path) -> list[list[Row]]:
@@ -48,7 +52,9 @@ def _sheets(path: Path) -> list[list[Row]]:
             grids = []
             for sheet in openpyxl.load_workbook(file, read_only=True, data_only=True).worksheets:
                 if sheet.sheet_state == "visible":
-                    rows = islice(sheet.iter_rows(max_col=_MAX_COLUMNS, values_only=True), MAX_ROWS)
+                    rows = islice(
+                        sheet.iter_rows(max_col=_MAX_COLUMNS, values_only=True), MAX_ROWS + 1
+                    )
                     texts = (["" if cell is None else str(cell) for cell in row] for row in rows)
                     grids.append(list(enumerate(texts, 1)))
             return grids

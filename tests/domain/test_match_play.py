@@ -135,7 +135,7 @@ def test_a_result_for_a_stale_attempt_or_a_second_result_is_refused():
         cup.finish(second, DRAW)
 
 
-@pytest.mark.parametrize("label", ["1.1.1", "1.1.3", "1.1.t1", "2.1.1", "1.9.1", "1.0.1"])
+@pytest.mark.parametrize("label", ["1.1.1", "1.1.4", "1.1.t1", "2.1.1", "1.9.1", "1.0.1"])
 def test_a_game_that_is_not_due_cannot_start(label):
     cup = Simulation(definition(4, games=4))
     cup.start()

@@ -1,0 +1,1 @@
+"""A harness that strikes running cups with faults, and checks that nothing is lost."""

@@ -1,6 +1,7 @@
 """Write what a log holds to other files. Each function returns how many items it wrote."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from functools import partial
 from pathlib import Path
 
 from cuplog.adapters.files import csv_tables
@@ -11,7 +12,7 @@ from cuplog.domain.errors import BadInputError
 from cuplog.domain.events import Event, GameFinished, RoundStarted, TournamentCreated
 from cuplog.eventstore.reader import LogReader
 from cuplog.projections.bracket import EVENT_TYPES, Bracket
-from cuplog.projections.games import finished_games
+from cuplog.projections.games import GameIndex
 
 
 def export_pgn(path: Path, target: Path, at: int | None) -> int:
@@ -22,32 +23,34 @@ def export_pgn(path: Path, target: Path, at: int | None) -> int:
                     recorded_pgn(each, log.record(each.entry)) for each in recorded.games
                 )
             return len(recorded.games)
-        finished = finished_games(log.entries(at))
+        index = GameIndex.of(log.entries(at))
         with writing(target) as file:
-            for game in finished.games:
-                file.write(game_pgn(finished.definition, game, log.record(game.end)))
-    return len(finished.games)
+            for game in index.games(log.entry):
+                file.write(game_pgn(index.definition, game, log.record(game.end)))
+    return len(index.numbers)
 
 
 def export_csv(path: Path, target: Path, table: str, at: int | None) -> int:
-    columns: tuple[str, ...]
     with reading(path) as log:
-        if table == "games":
-            columns = csv_tables.GAMES
-            if recorded := recorded_of(log, at):
-                rows = list(csv_tables.recorded_rows(recorded))
-            else:
-                rows = list(csv_tables.game_rows(finished_games(log.entries(at))))
-        elif table == "matches":
-            columns, rows = csv_tables.MATCHES, list(csv_tables.match_rows(bracket_of(log, at)))
-        else:
-            columns = csv_tables.STANDINGS
-            rows = list(csv_tables.standings_rows(bracket_of(log, at)))
-    # Without the byte-order mark, Excel reads UTF-8 as the local code page.
-    is_ascii = all(str(value).isascii() for row in rows for value in row.values())
-    with writing(target, "utf-8" if is_ascii else "utf-8-sig") as file:
-        csv_tables.write_csv(file, columns, rows)
-    return len(rows)
+        columns, rows = _table(log, table, at)
+        plain = [all(str(value).isascii() for value in row.values()) for row in rows()]
+        # Without the byte-order mark, Excel reads UTF-8 as the local code page.
+        with writing(target, "utf-8" if all(plain) else "utf-8-sig") as file:
+            csv_tables.write_csv(file, columns, rows())
+    return len(plain)
+
+
+def _table(
+    log: LogReader, table: str, at: int | None
+) -> tuple[tuple[str, ...], Callable[[], Iterator[csv_tables.Row]]]:
+    if table == "matches":
+        return csv_tables.MATCHES, partial(csv_tables.match_rows, bracket_of(log, at))
+    if table != "games":
+        return csv_tables.STANDINGS, partial(csv_tables.standings_rows, bracket_of(log, at))
+    if recorded := recorded_of(log, at):
+        return csv_tables.GAMES, partial(csv_tables.recorded_rows, recorded)
+    index = GameIndex.of(log.entries(at))
+    return csv_tables.GAMES, lambda: csv_tables.game_rows(index.definition, index.games(log.entry))
 
 
 def export_forum(

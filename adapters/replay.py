@@ -16,7 +16,7 @@ from cuplog.domain.errors import BadInputError
 from cuplog.domain.events import BuildAccepted, Entry, GameEndedWithoutResult
 from cuplog.domain.games import GameId, Outcome
 from cuplog.domain.records import GameRecord
-from cuplog.projections.games import Game, finished_games
+from cuplog.projections.games import Game, GameIndex
 
 
 @attrs.frozen
@@ -53,8 +53,7 @@ def find_game(path: Path, game_id: GameId, at: int | None = None) -> StoredGame:
         if recorded_of(log, at):
             raise BadInputError(f"{path}: its games were played elsewhere; see `export --pgn`")
         entries = [e for e in log.entries(at) if getattr(e.event, "game", game_id) == game_id]
-        games = finished_games(entries).games
-        game = games[0] if games else None
+        game = next(GameIndex.of(entries).games(log.entry), None)
         before = [entry for entry in entries if not game or entry.number <= game.end.number]
         failed = [
             FailedAttempt(entry.event, log.record(entry) or GameRecord())
@@ -64,7 +63,7 @@ def find_game(path: Path, game_id: GameId, at: int | None = None) -> StoredGame:
         if not game and not failed:
             raise BadInputError(f"{path}: game {game_id} has not been played")
         record = (game and log.record(game.end)) or GameRecord()
-        definition = finished_games(before).definition
+        definition = GameIndex.of(before).definition
         if game:
             definition = _with_builds_of(game, definition, before)
         pgn = game_pgn(definition, game, record) if game else ""

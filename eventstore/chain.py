@@ -40,6 +40,10 @@ def seal(hash: str, envelope: bytes) -> bytes:
     return b'{"h":"%b","e":%b}' % (hash.encode(), envelope)
 
 
+def hash_of(stored: object) -> str:
+    return stored[6:70].decode("latin-1") if isinstance(stored, bytes) else ""
+
+
 def envelope_of(stored: bytes) -> bytes:
     return stored[76:-1]
 

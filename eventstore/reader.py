@@ -77,9 +77,19 @@ class LogReader:
         if self.count < max(1, last_record, last_event):
             raise DamagedLogError(self.path, self.count + 1, "it is missing")
 
+    def entry(self, number: int) -> Entry:
+        """One that `entries()` has gone through, and so has checked."""
+        try:
+            (row,) = self._select(EVENTS, after=number - 1, last=number, limit=1)
+            return chain.unwrap(
+                number, row.topic, chain.envelope_of(row.state), chain.hash_of(row.state)
+            )
+        except (ValueError, *DATABASE_ERRORS) as error:
+            raise DamagedLogError(self.path, number, str(error)) from error
+
     def has(self, mark: Mark) -> bool:
         rows = self._select(EVENTS, after=mark.number - 1, last=mark.number, limit=1)
-        return bool(rows) and rows[0].state.startswith(chain.seal(mark.hash, b"")[:-1])
+        return bool(rows) and chain.hash_of(rows[0].state) == mark.hash
 
     def record(self, entry: Entry) -> GameRecord | None:
         """The moves and transcripts that are bound to this event, if any."""

@@ -1,6 +1,6 @@
 """Finished games, each joined to the start of the attempt that counted."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Iterator
 from datetime import datetime
 
 from attrs import define, field, frozen
@@ -26,11 +26,38 @@ class Game:
 
 
 @frozen
-class GameList:
-    """`games` are in the order of the schedule; `definition` is the latest."""
+class GameIndex:
+    """The event numbers of each game's start and result, in the order of the schedule.
+
+    `definition` is the latest.
+    """
 
     definition: Definition
-    games: list[Game]
+    numbers: list[tuple[int, int]]
+
+    @classmethod
+    def of(cls, entries: Iterable[ev.Entry]) -> "GameIndex":
+        definition, starts, games = None, {}, []
+        for entry in entries:
+            match event := entry.event:
+                case ev.GameStarted(game):
+                    starts[game] = entry.number
+                case ev.GameFinished(game):
+                    games.append((*game.schedule_order, starts.pop(game), entry.number))
+                case ev.TournamentCreated():
+                    definition = event.definition
+                case ev.RulesAmended() | ev.EngineChanged() if definition:
+                    definition = amended(definition, event)
+        if definition is None:
+            raise LookupError("no event creates a tournament")
+        games.sort()
+        return cls(definition, [game[-2:] for game in games])
+
+    def games(self, entry_of: Callable[[int], ev.Entry]) -> Iterator[Game]:
+        """One at a time, so that a long log needs little memory."""
+        joiner = GameJoiner()
+        entries = (entry_of(number) for both in self.numbers for number in both)
+        return filter(None, map(joiner.apply, entries))
 
 
 @define
@@ -47,21 +74,6 @@ class GameJoiner:
         elif isinstance(event, ev.GameFinished):
             return Game(*self._starts.pop(str(event.game)), entry, event.outcome)
         return None
-
-
-def finished_games(entries: Iterable[ev.Entry]) -> GameList:
-    definition, joiner, games = None, GameJoiner(), []
-    for entry in entries:
-        event = entry.event
-        if game := joiner.apply(entry):
-            games.append(game)
-        elif isinstance(event, ev.TournamentCreated):
-            definition = event.definition
-        elif definition and isinstance(event, ev.RulesAmended | ev.EngineChanged):
-            definition = amended(definition, event)
-    if definition is None:
-        raise LookupError("no event creates a tournament")
-    return GameList(definition, sorted(games, key=lambda game: game.id.schedule_order))
 
 
 # cutechess-cli's wording, which testers' scripts look for.

@@ -4,9 +4,10 @@ import csv
 from collections.abc import Iterable, Iterator
 from typing import TextIO
 
+from cuplog.domain.definition import Definition
 from cuplog.domain.games import Stage
 from cuplog.projections.bracket import Bracket
-from cuplog.projections.games import GameList
+from cuplog.projections.games import Game
 from cuplog.projections.recorded import Recorded
 from cuplog.projections.standings import standings
 
@@ -63,9 +64,9 @@ def match_rows(bracket: Bracket) -> Iterator[Row]:
         yield row
 
 
-def game_rows(games: GameList) -> Iterator[Row]:
-    name_of = games.definition.name_of
-    for game in games.games:
+def game_rows(definition: Definition, games: Iterable[Game]) -> Iterator[Row]:
+    name_of = definition.name_of
+    for game in games:
         start = game.start
         values = (
             *(game.id.round, game.id.match, game.id.stage, game.id.number),

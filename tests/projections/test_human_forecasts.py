@@ -10,7 +10,13 @@ from cuplog.adapters.forecasting.running import Method, evaluate_source, forecas
 from cuplog.adapters.forecasting.tournament_file import read_parameters, read_tournament
 from cuplog.domain.formats.leagues import berger
 from cuplog.domain.humans import Fixture, HumanEvent, Player, Playoff, Rating
-from cuplog.projections.forecast.parameters import MODELS, TUNED_REFERENCE, OrderedLogit, Reference
+from cuplog.projections.forecast.parameters import (
+    MODELS,
+    TUNED_REFERENCE,
+    Bayes,
+    OrderedLogit,
+    Reference,
+)
 from cuplog.projections.forecast.race import path_to_title, title_race
 from cuplog.projections.forecast.result import GameOdds
 from cuplog.projections.forecast.situation import Situation
@@ -117,15 +123,19 @@ def test_the_ordered_logit_models_first_game_and_streaks():
 
 
 def test_the_default_model_learns_strength_and_the_draw_rate():
-    def first_game(results):
-        return (
-            forecast_people(Situation.of(event_of([2750, 2750], results, 20)), Method(runs=20_000))
-            .games[0]
-            .odds
-        )
+    def first_game(results, **changes):
+        situation = Situation.of(event_of([2750, 2750], results, 20))
+        return forecast_people(situation, Method(Bayes(**changes), runs=20_000)).games[0].odds
 
     assert first_game([2] * 8)[0] > first_game([])[0] + 0.15
-    assert first_game([1] * 8)[1] > first_game([])[1] + 0.03
+    # With the strengths known, only the logarithm of the draw weight is left to learn.
+    shifts = np.linspace(-3, 3, 601)
+    draw = 1 / (1 + 2 / (3 * np.exp(shifts)))
+    posterior = np.exp(-0.5 * (shifts / 0.5) ** 2) * draw**8
+    known = {"strength_sd": 0.01, "white_advantage": 0, "draw_nu": 3, "event_draw_sd": 0.5}
+    assert first_game([1] * 8, **known)[1] == pytest.approx(
+        np.average(draw, weights=posterior), abs=0.005
+    )
 
 
 @pytest.mark.parametrize("seed", range(12))

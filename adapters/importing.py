@@ -7,8 +7,8 @@ from pathlib import Path
 
 from attrs import define, evolve, field, frozen
 
-from cuplog.adapters.files.cup_engines import MAX_NAME_CHARS
 from cuplog.adapters.files.cup_file import read_cup_rules
+from cuplog.adapters.files.names import MAX_NAME_CHARS
 from cuplog.adapters.files.pgn_games import UnusableError, contents, final_board, result_of
 from cuplog.adapters.files.pgn_reader import PgnGame, read_games
 from cuplog.adapters.files.text import failures_named

@@ -7,7 +7,7 @@ from platform import node
 
 from attrs import evolve, frozen
 
-from cuplog.adapters.files.cup_engines import locate, read_name
+from cuplog.adapters.files.cup_engines import locate
 from cuplog.adapters.files.toml_tables import Table
 from cuplog.adapters.runner.orders import Seat
 from cuplog.domain.entrants import Fingerprint, Program
@@ -61,7 +61,7 @@ def read_worker_file() -> tuple[str, PathMap]:
     if not (given := os.environ.get(VARIABLE)):
         return node(), PathMap({})
     top = Table.load(path := Path(given))
-    name, table, rules = read_name(top), top.table("paths"), {}
+    name, table, rules = top.name(), top.table("paths"), {}
     for start in table.data:
         if not _plain(start) or not table.is_one_line(start, start):
             table.complain(f"{start!r:.80} is no file or folder to map")

@@ -3,7 +3,6 @@
 import os
 import re
 import shutil
-import unicodedata
 from pathlib import Path
 from typing import TypeVar
 
@@ -13,7 +12,6 @@ from cuplog.adapters.files.toml_tables import Table
 from cuplog.domain.entrants import Entrant, Option, Program, Timeouts
 from cuplog.domain.limits import Limits, TimeControl
 
-MAX_NAME_CHARS = 200
 # Debian installs its engines here, and leaves the folder off root's PATH.
 _GAMES_FOLDER = "/usr/games"
 
@@ -89,15 +87,8 @@ def read_settings(table: Table, inherited: Settings, *, shared: bool) -> Setting
     return settings
 
 
-def read_name(table: Table) -> str:
-    """Names that look the same are the same."""
-    return unicodedata.normalize("NFC", table.text("name", MAX_NAME_CHARS) or "").replace(
-        "\xa0", " "
-    )
-
-
 def read_entrant(table: Table, defaults: Settings, folder: Path, chess960: bool) -> Entrant:
-    name = read_name(table)
+    name = table.name()
     if name:
         table.place = f'engine "{name}"'
     table.require("name", *([] if defaults.command else ["command"]))

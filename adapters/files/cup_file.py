@@ -68,7 +68,7 @@ def examine(top: Table, path: Path, warn: _Warn) -> CupFile:
     chess960 = top.choice("variant", ["standard", "chess960"]) == "chess960"
     adjudication, tablebase_paths = cup_rules.read_adjudication(top.table("adjudication"), folder)
     definition = rules.Definition(
-        name=cup_engines.read_name(top) or path.stem,
+        name=top.name() or path.stem,
         format=format,
         limits=read_limits(top),
         entrants=_read_entrants(top, folder, chess960),

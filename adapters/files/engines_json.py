@@ -1,11 +1,11 @@
 """cutechess's engines.json."""
 
-import json
 from pathlib import Path
 from typing import Any
 
 from cuplog.adapters.files.cup_engines import find_program, locate, split_command
-from cuplog.adapters.files.text import read_text
+from cuplog.adapters.files.jsonc import load_jsonc
+from cuplog.adapters.files.names import has_controls, plain_name
 from cuplog.domain.entrants import Option, Program
 from cuplog.domain.errors import BadInputError
 
@@ -14,10 +14,7 @@ _MAX_CHARS = 20_000_000
 
 def read_engines_json(path: Path) -> list[tuple[str, Program]]:
     """Each engine's name and program, with the options that differ from their defaults."""
-    try:
-        data = json.loads(read_text(path, _MAX_CHARS))
-    except (ValueError, RecursionError) as error:
-        raise BadInputError(f"{path}: not valid JSON: {error}") from error
+    data = load_jsonc(path, _MAX_CHARS)
     if not isinstance(data, list):
         raise BadInputError(f"{path}: it must be a list of engines, as cutechess writes it")
     engines = []
@@ -35,7 +32,7 @@ def _engine(entry: Any, folder: Path) -> tuple[str, Program]:
         raise ValueError('it needs a "name" and a "command"')
     directory = locate(_field(entry, "workingDirectory", str) or ".", folder)
     program, *args = split_command(command, directory)
-    return name, Program(
+    return plain_name(name), Program(
         command=find_program(program, [directory]),
         directory=str(directory),
         args=tuple(args),
@@ -64,6 +61,6 @@ def _field(entry: Any, key: str, kind: type) -> Any:
     value = entry.get(key) or kind()
     if not isinstance(value, kind):
         raise ValueError(f'"{key}" must be {"text" if kind is str else "a list"}')
-    if isinstance(value, str) and not value.isprintable():
+    if isinstance(value, str) and has_controls(value):
         raise ValueError(f'"{key}" holds a control character')
     return value

@@ -1,7 +1,8 @@
-"""JSON with comments, read as a table that notes every mistake."""
+"""JSON with comments."""
 
 import json
 import re
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
@@ -15,13 +16,20 @@ _LAST_COMMA = re.compile(rf"({_STRING})|,(?=\s*+[\]}}])")
 
 
 def read_jsonc(path: Path) -> Any:
-    """A comma before a closing bracket is forgiven. A null counts as a key left out."""
-    text = read_text(path, MAX_CHARS)
+    """A null counts as a key left out, and a key given twice is refused."""
+    return load_jsonc(path, MAX_CHARS, _object)
+
+
+def load_jsonc(
+    path: Path, max_chars: int, make_object: Callable[[list[tuple[str, Any]]], Any] = dict
+) -> Any:
+    """A comma before a closing bracket is forgiven."""
+    text = read_text(path, max_chars)
     for pattern in (_COMMENT, _LAST_COMMA):
         # Blanked, not cut, so that a mistake is reported at its own line and column.
         text = pattern.sub(lambda found: found[1] or re.sub(r"[^\n]", " ", found[0]), text)
     try:
-        return json.loads(text, object_pairs_hook=_object)
+        return json.loads(text, object_pairs_hook=make_object)
     except (ValueError, RecursionError) as error:
         cause = "it is nested too deeply" if isinstance(error, RecursionError) else error
         raise BadInputError(f"{path}: not valid JSON: {cause}") from error

@@ -2,11 +2,11 @@
 
 import re
 import tomllib
-import unicodedata
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
+from cuplog.adapters.files.names import MAX_NAME_CHARS, has_controls, plain_name
 from cuplog.adapters.files.text import read_text
 from cuplog.domain.errors import BadInputError
 from cuplog.domain.spelling import did_you_mean
@@ -76,11 +76,15 @@ class Table:
             return value.strip()
         return None
 
+    def name(self) -> str:
+        return plain_name(self.text("name", MAX_NAME_CHARS) or "")
+
     def is_one_line(self, key: str, value: str, max_chars: int = MAX_TEXT_CHARS) -> bool:
         if len(value) > max_chars:
             self.complain(f'"{key:.80}" is longer than the limit of {max_chars} characters')
-        elif any(unicodedata.category(each) in ("Cc", "Zl", "Zp") for each in value):
-            self.complain(f'"{key}" holds a line break or control character. {_BACKSLASH_HINT}')
+        elif has_controls(value):
+            hint = "" if key == "name" else f" {_BACKSLASH_HINT}"
+            self.complain(f'"{key}" holds a line break or control character.{hint}')
         else:
             return True
         return False

@@ -6,6 +6,7 @@ from typing import Any
 
 from cuplog.adapters.files.cup_engines import find_program, locate, split_command, split_words
 from cuplog.adapters.files.engines_json import read_engines_json
+from cuplog.adapters.files.names import plain_name
 from cuplog.adapters.flags.words import Warn, number, one_of, whole
 from cuplog.domain.errors import BadInputError
 from cuplog.domain.spelling import did_you_mean
@@ -89,7 +90,7 @@ def _set(table: Data, key: str, value: str) -> None:
 def _configured(name: str, path: Path | None) -> Data:
     places = [Path(each).expanduser() for each in _CONFIGURATIONS]
     path = path or next(filter(Path.is_file, places), places[0])
-    programs = dict(read_engines_json(path))
+    name, programs = plain_name(name), dict(read_engines_json(path))
     if name not in programs:
         raise BadInputError(f'{path}: there is no engine "{name}".{did_you_mean(name, programs)}')
     program = programs[name]

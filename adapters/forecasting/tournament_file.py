@@ -74,7 +74,7 @@ def read_tournament(path: Path) -> HumanEvent:
 
 
 def _player(table: Table) -> Player:
-    name = table.text("name", 200) or ""
+    name = table.name()
     table.place = f'player "{name}"' if name else table.place
     table.require("fide_id", "name", "rating")
     ratings: list[Rating] = []

@@ -1,14 +1,13 @@
 """The entrants of a cup, from a table."""
 
 import re
-import unicodedata
 from collections.abc import Iterator
 from pathlib import Path
 
 from attrs import frozen
 
-from cuplog.adapters.files.cup_engines import MAX_NAME_CHARS
 from cuplog.adapters.files.grids import Row, read_grids
+from cuplog.adapters.files.names import MAX_NAME_CHARS, has_controls, plain_name
 from cuplog.domain.definition import MAX_ENTRANTS
 from cuplog.domain.errors import BadInputError
 
@@ -135,10 +134,10 @@ def _seed(text: str) -> int:
 
 
 def _name(text: str) -> str:
-    name = unicodedata.normalize("NFC", re.sub("[\u200b\ufeff]", "", text)).strip()
+    name = plain_name(re.sub("[\u200b\ufeff]", "", text)).strip()
     if not name:
         raise ValueError("the engine has no name")
-    if len(name) > MAX_NAME_CHARS or any(unicodedata.category(each) == "Cc" for each in name):
+    if len(name) > MAX_NAME_CHARS or has_controls(name):
         raise ValueError(f"a name must be plain text of at most {MAX_NAME_CHARS} characters")
     return name
 

@@ -111,6 +111,16 @@ def test_cutechess_engines_json(cup):
     assert (second["name"], second["command"]) == ('B"\\ 2', "./far/b")
 
 
+def test_engines_json_as_edited_by_hand(cup):
+    lab = "Lab \U0001f468\u200d\U0001f52c 2"
+    entries = f'{{"name": "A\xa01", "command": "./a//a"}}, {{"name": "{lab}", "command": "./b"}},'
+    cup.put("engines.json", f"// mine\n[{entries}]")
+    cup.put("roster.txt", f"A 1\n{lab}\n")
+    cup("init", ".", "--roster", "roster.txt", "--engines", "engines.json")
+    engines = tomllib.loads(cup.get("cup.toml"))["engines"]
+    assert [(each["name"], each["command"]) for each in engines] == [("A 1", "./a/a"), (lab, "./b")]
+
+
 def test_a_large_field_needs_games_and_gets_books_of_its_own(cup):
     cup.put("roster.txt", "".join(f"Engine {number}\n" for number in range(40)))
     assert "--games" in cup.refusal("init", "big", "--roster", "roster.txt")

@@ -161,3 +161,12 @@ def test_a_race_without_budget_is_undecided():
     assert (
         title_race([0, 0, 0], [(0, 1, 1), (1, 2, 1), (0, 2, 1)], budget=0)[0].status == "undecided"
     )
+
+
+def test_a_name_pasted_from_a_web_page_is_the_name_as_typed(tmp_path):
+    names = ["Le\xa0Quang Liem", "Dominguez Pe\u0301rez"]
+    players = [{"fide_id": n, "name": name, "rating": 2700} for n, name in enumerate(names, 1)]
+    text = json.dumps({"players": players, "schedule": [{"white": 1, "black": 2}]})
+    (path := tmp_path / "event.json").write_text(text, encoding="utf-8")
+    found = [player.name for player in read_tournament(path).players]
+    assert found == ["Le Quang Liem", "Dominguez P\xe9rez"]

@@ -64,7 +64,7 @@ class Link:
     """After the first connection, it outlasts its scheduler and waits for the next."""
 
     def __init__(self, cluster: Cluster, tablebase_paths: Sequence[str]) -> None:
-        logging.getLogger("distributed").setLevel(logging.CRITICAL + 1)
+        _silence_dask()
         self.inbox: SimpleQueue[News] = SimpleQueue()
         self.glimpses: dict[str, list[Glimpse]] = {}
         self.is_watched = False
@@ -208,6 +208,13 @@ class Link:
                 errand.cancel()
             self._resting[stay.address] = time.monotonic() + rest_s
             self.inbox.put(Departure(token, cause, why))
+
+
+def _silence_dask() -> None:
+    """It logs tracebacks of what we report in words. Some of its loggers have their own level."""
+    for name in list(logging.root.manager.loggerDict):
+        if name.partition(".")[0] in ("distributed", "tornado"):
+            logging.getLogger(name).setLevel(logging.CRITICAL + 1)
 
 
 def _text_of(error: BaseException) -> str:

@@ -2,6 +2,7 @@ import pickle
 import shutil
 import signal
 import sys
+import time
 from collections import defaultdict
 
 import pytest
@@ -98,11 +99,15 @@ def test_a_run_outlasts_its_scheduler_and_a_game_does_not_outlast_its_runner(cup
     dask.scheduler.kill()
     wait_for(lambda: causes(cup) == {"scheduler lost"})
     wait_for(lambda: not any(map(is_alive, cup.pids("pids"))))
+    time.sleep(3)  # for Dask's client to be closed while it still tries to reconnect
     dask.start_scheduler()
     dask.worker("after")
     wait_for(lambda: "after" in machines(cup) and sum(map(is_alive, cup.pids("pids"))) == 2)
     runner.kill()
     wait_for(lambda: not any(map(is_alive, cup.pids("pids"))))
+    said = runner.communicate()[1]
+    assert "is lost. Waiting for it." in said
+    assert "Traceback" not in said
 
 
 def test_a_task_that_dask_runs_again_plays_nothing(cup, dask):

@@ -12,6 +12,7 @@ from chess import BB_PAWN_ATTACKS, BB_SQUARES
 from cuplog.domain.games import Opening, Outcome, Result, Termination
 
 _INNER_RANKS = chess.BB_ALL & ~chess.BB_BACKRANKS
+_THIRD_RANKS = (chess.BB_RANK_6, chess.BB_RANK_3)
 _STRAIGHTS = [chess.BB_RANK_ATTACKS[at][0] | chess.BB_FILE_ATTACKS[at][0] for at in chess.SQUARES]
 _DIAGONALS = [chess.BB_DIAG_ATTACKS[at][0] for at in chess.SQUARES]
 # Only well-formed moves get in, so there are some thousands at most.
@@ -24,7 +25,7 @@ class Position:
     `board` shows the present position; its move stack is not the game's.
     """
 
-    __slots__ = ("_in_check", "_king_lines", "_repetitions", "_seen", "board")
+    __slots__ = ("_in_check", "_king", "_king_lines", "_repetitions", "_seen", "board")
 
     def __init__(self, opening: Opening) -> None:
         self.board = chess.Board(opening.fen or chess.STARTING_FEN, chess960=opening.chess960)
@@ -93,19 +94,25 @@ class Position:
             return bool(chess.BB_KING_ATTACKS[origin] & target) and not board.attackers_mask(
                 not turn, move.to_square, board.occupied ^ source
             )
-        if self._in_check or (source & self._king_lines and board.is_pinned(turn, origin)):
-            return False
+        if self._in_check or source & self._king_lines:
+            after = board.occupied ^ source | target
+            if board.attackers_mask(not turn, self._king, after) & ~target:
+                return False
         if not source & board.pawns:
             return bool(board.attacks_mask(origin) & target)
         if target & board.occupied:
             return bool(BB_PAWN_ATTACKS[turn][origin] & target & _INNER_RANKS)
-        return bool((source << 8 if turn else source >> 8) & target & _INNER_RANKS)
+        step = source << 8 if turn else source >> 8
+        if step != target and step & _THIRD_RANKS[turn] & ~board.occupied:
+            step = step << 8 if turn else step >> 8
+        return bool(step & target & _INNER_RANKS)
 
     def _make_plain_move(self, source: int, target: int) -> None:
         """What Board.push does for such a move, less the means to take it back."""
         board, both = self.board, source | target
         turn = board.turn
         board.halfmove_clock += 1
+        board.ep_square = None
         if board.occupied & target:
             rest = ~target
             board.pawns &= rest
@@ -118,6 +125,8 @@ class Position:
         if board.pawns & source:
             board.pawns ^= both
             board.halfmove_clock = 0
+            if both >> 16 & both:
+                board.ep_square = both.bit_length() - 9
         elif board.rooks & source:
             board.rooks ^= both
         elif board.kings & source:
@@ -134,28 +143,32 @@ class Position:
         if board.castling_rights:
             board.castling_rights &= ~both
         board.promoted = 0
-        board.ep_square = None
         board.fullmove_number += not turn
         board.turn = not turn
 
     def _can_plainly_move(self) -> bool:
-        """Whether a piece that cannot be pinned has a step to make."""
-        if self._in_check:
-            return False
+        """Whether the king, or a piece that cannot be pinned, has a step to make."""
         board = self.board
         own = board.occupied_co[board.turn]
-        free = own & ~self._king_lines & ~board.kings
-        pawns = free & board.pawns
-        if (pawns << 8 if board.turn else pawns >> 8) & ~board.occupied:
-            return True
-        pieces = free ^ pawns
-        return bool(pieces and board.attacks_mask(pieces.bit_length() - 1) & ~own)
+        if not self._in_check:
+            free = own & ~self._king_lines & ~board.kings
+            pawns = free & board.pawns
+            if (pawns << 8 if board.turn else pawns >> 8) & ~board.occupied:
+                return True
+            pieces = free ^ pawns
+            if pieces and board.attacks_mask(pieces.bit_length() - 1) & ~own:
+                return True
+        steps = chess.BB_KING_ATTACKS[self._king] & ~own
+        others = board.occupied ^ BB_SQUARES[self._king]
+        while steps and board.attackers_mask(not board.turn, steps.bit_length() - 1, others):
+            steps ^= BB_SQUARES[steps.bit_length() - 1]
+        return bool(steps)
 
     def _look_at_board(self) -> None:
         board = self.board
         turn = board.turn
         own = board.occupied_co[turn]
-        king = (board.kings & own).bit_length() - 1
+        self._king = king = (board.kings & own).bit_length() - 1
         enemy = board.occupied ^ own
         # Only on these can a piece be pinned, or a check come from afar.
         lines = _STRAIGHTS[king] if _STRAIGHTS[king] & enemy & (board.rooks | board.queens) else 0

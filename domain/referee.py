@@ -28,7 +28,8 @@ class Referee:
         forgives = self.dialect is Dialect.FASTCHESS
         self.clocks = (Clock(start.black, forgives), Clock(start.white, forgives))
         self.moves: list[str] = []
-        self._needs_depth = self.dialect is Dialect.CUTECHESS
+        # cutechess takes a bound for a score, and no score that lacks a depth.
+        self.counts_bounds = self._needs_depth = self.dialect is Dialect.CUTECHESS
         # Moves are counted from the board's move 1, from the book's position, or after its moves.
         self._uncounted_plies = 0 if policy.book_plies_count else self.board.ply()
         if self.dialect is Dialect.CUTECHESS:

@@ -8,7 +8,6 @@ from cuplog.adapters.engines.channel import EngineError
 from cuplog.adapters.engines.driver import Driver
 from cuplog.adapters.engines.options import parse_declaration
 from cuplog.adapters.engines.uci_info import NO_THOUGHT, Thought, last_thought
-from cuplog.domain.definition import Dialect
 from cuplog.domain.entrants import Program
 from cuplog.domain.games import Opening, Outcome
 from cuplog.domain.limits import Limits
@@ -62,7 +61,7 @@ class UciEngine(Driver):
         self._catch_up(referee.moves)
         clocks = self._clocks(referee, 0) if self._limits.time_control else ""
         request, spent_s = f"{self._position}\ngo{clocks}{self._fixed_limits}\n", 0.0
-        if self._pondering_on == self._position[self._position.rfind(" ") + 1 :]:
+        if self._pondering_on and self._position.endswith(f" {self._pondering_on}"):
             request, self._pondering_on = "ponderhit\n", None
         elif self._pondering_on:
             # Leaving a wrong guess is the engine's work, so it is on the engine's clock.
@@ -72,9 +71,10 @@ class UciEngine(Driver):
         # Clocks count whole milliseconds, so an answer is late only from the next one on.
         deadline = asked_at + (timeout_ms + 1) / 1000
         self.channel.send(request, deadline)
-        move, thought = self._best_move(deadline, referee.dialect is Dialect.CUTECHESS)
+        move, thought = self._best_move(deadline, referee.counts_bounds)
         # Stamped on arrival: parsing is our time, not the engine's.
-        return move, max(0, int((self.channel.source.read_at - asked_at) * 1000)), thought
+        spent_s = self.channel.source.read_at - asked_at
+        return move, int(spent_s * 1000) if spent_s > 0 else 0, thought
 
     def ponder(self, referee: Referee, timeout_ms: int) -> None:
         guess, board = _PONDER.search(self.output), referee.board.copy(stack=False)

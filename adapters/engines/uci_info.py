@@ -31,8 +31,9 @@ def last_thought(
     while (at := output.rfind(b"score", 0, end)) >= 0:
         start = output.rfind(b"\n", 0, at) + 1
         if usual := _USUAL.match(output, start):
-            depth, seldepth, score_cp, nodes = map(int, usual.groups())
-            return Thought(score_cp, None, depth, seldepth, nodes, True)
+            depth, seldepth, score_cp, nodes = usual.groups()
+            values = int(score_cp), None, int(depth), int(seldepth), int(nodes), True
+            return tuple.__new__(Thought, values)  # spares a call in Python
         thought = _parse(output[start : output.find(b"\n", at)])
         if thought and (thought.is_exact or bounds_count):
             return thought

@@ -35,6 +35,8 @@ def illegal_tries(board, chance):
     tries = list(board.pseudo_legal_moves)
     tries += [chess.Move(move.from_square, move.to_square) for move in tries if move.promotion]
     tries += [chess.Move(chance.choice(own), chance.randrange(64)) for _ in range(12)]
+    leap = 16 if board.turn else -16
+    tries += [chess.Move(square, (square + leap) % 64) for square in own]
     tries += [chess.Move(chance.randrange(64), chance.randrange(64), chess.QUEEN)]
     return [move for move in tries if not board.is_legal(move)]
 

@@ -2,6 +2,7 @@
 
 import argparse
 import asyncio
+import os
 import re
 import statistics
 import subprocess
@@ -78,12 +79,15 @@ async def crowd(url, runner, size):
 
 
 def timed_run(viewers):
+    """Wall seconds; and those per second of the run's CPU, which cancels the machine's drift."""
     with tempfile.TemporaryDirectory() as name, Cup(Path(name)) as cup:
         runner, url = begin(cup, viewers)
+        before = os.times()
         asyncio.run(crowd(url, runner, viewers))
         assert runner.wait() == 0
-        times = result_times(cup)
-    return times[-1] - times[3]
+        after = os.times()
+    wall = after.elapsed - before.elapsed
+    return wall, wall / (sum(after[2:4]) - sum(before[2:4]))
 
 
 def lag(browser, folder):
@@ -111,10 +115,10 @@ def main():
         static(browser, options.log, Path(name))
         lag(browser, Path(name))
     runs = [(timed_run(0), timed_run(50)) for _ in range(options.repeats)]
-    alone, watched = map(statistics.median, zip(*runs, strict=True))
-    print(
-        f"alone {alone:.1f} s, with 50 viewers {watched:.1f} s: {watched / alone - 1:+.1%}; {runs}"
-    )
+    for index, what in enumerate(("seconds", "seconds a CPU-second")):
+        alone, watched = ([round(run[side][index], 3) for run in runs] for side in (0, 1))
+        cost = statistics.median(watched) / statistics.median(alone) - 1
+        print(f"{what}: alone {alone}, with 50 viewers {watched}: {cost:+.1%}")
 
 
 if __name__ == "__main__":

@@ -22,7 +22,7 @@ _ANALYSIS_SHARE = 0.02
 
 
 class Feed:
-    """`status` is small, and tells a viewer whether to ask for an `update`."""
+    """`news` keeps a viewer up. One who has missed some sees that, and asks for an `update`."""
 
     def __init__(self, path: Path, method: Method, warn: Callable[[str], None]) -> None:
         self._path, self._method, self._warn = path, method, warn
@@ -33,7 +33,8 @@ class Feed:
         self._updates: dict[tuple[int, int, str], str] = {}
         self._stamp: object = None
         self._view: Data = {}
-        self._epoch = ""
+        self._epoch = self._problem = ""
+        self._told: Data = {}
         self._catch_up()
         self._analyse()
         self._publish("")
@@ -57,6 +58,19 @@ class Feed:
                 self._updates = dict(list(self._updates.items())[-20:])
                 self._updates[key] = to_json(self._changes(*key))
             return self._updates[key]
+
+    def news(self) -> str:
+        """The status, and the update since the last call, which starts from `base`."""
+        with self._lock:
+            status = self._status()
+            news: Data = {"status": status}
+            if story := self._story:
+                base, now = self._told, {"games": len(story.games), "moments": len(story.moments)}
+                self._told = now | {key: status[key] for key in ("epoch", "head", "version")}
+                if base != self._told and base.get("epoch") == self._epoch:
+                    update = self._changes(base["games"], base["moments"], base["version"])
+                    news |= {"base": base, "update": update}
+            return to_json(news)
 
     def moves(self, number: int) -> Data | None:
         with self._lock:
@@ -122,10 +136,14 @@ class Feed:
             self._analysis, self._updates = analysis, {}
 
     def _publish(self, problem: str) -> None:
-        seen, story = self._window.look(), self._story
-        self._view = self._view if seen is None else seen
-        facts = {"epoch": self._epoch, "head": story and story.last.hash, "problem": problem}
-        self.status = to_json(self._view | facts | {"version": self._analysis["version"]})
+        seen = self._window.look()
+        self._view, self._problem = self._view if seen is None else seen, problem
+        self.status = to_json(self._status())
+
+    def _status(self) -> Data:
+        head = self._story and self._story.last.hash
+        facts = {"epoch": self._epoch, "head": head, "version": self._analysis["version"]}
+        return self._view | facts | {"problem": self._problem}
 
     def _follow(self) -> None:
         while not self._stop.wait(_POLL_S):

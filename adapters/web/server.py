@@ -1,5 +1,6 @@
 """The live dashboard's server. It only ever answers GET."""
 
+import asyncio
 import socket
 import sys
 from collections.abc import Callable, Sequence
@@ -11,11 +12,12 @@ from starlette.applications import Starlette
 from starlette.middleware import Middleware
 from starlette.middleware.trustedhost import TrustedHostMiddleware
 from starlette.requests import Request
-from starlette.responses import HTMLResponse, Response
+from starlette.responses import HTMLResponse, Response, StreamingResponse
 from starlette.routing import Route
 
 from cuplog.adapters.web.feed import Feed
 from cuplog.adapters.web.page import page_html, to_json
+from cuplog.adapters.web.stream import Stream
 from cuplog.domain.errors import BadInputError, CuplogError
 
 _HEADERS = {"Cache-Control": "no-store", "X-Content-Type-Options": "nosniff"}
@@ -25,9 +27,13 @@ def _json(text: str, status: int = 200) -> Response:
     return Response(text, status, _HEADERS, "application/json")
 
 
-def _app(feed: Feed, hosts: Sequence[str]) -> Starlette:
+def _app(feed: Feed, stream: Stream, hosts: Sequence[str]) -> Starlette:
     async def status(_: Request) -> Response:
         return _json(feed.status)
+
+    async def news(_: Request) -> Response:
+        headers = _HEADERS | {"X-Accel-Buffering": "no"}  # or nginx would hold the events back
+        return StreamingResponse(stream.events(), 200, headers, "text/event-stream")
 
     def page(_: Request) -> Response:
         return HTMLResponse(page_html(feed.whole()), headers=_HEADERS)
@@ -51,6 +57,7 @@ def _app(feed: Feed, hosts: Sequence[str]) -> Starlette:
     routes = [
         Route("/", page),
         Route("/status", status),
+        Route("/news", news),
         Route("/update", update),
         Route("/moves/{number:int}", moves),
     ]
@@ -78,11 +85,19 @@ def serve(
         raise BadInputError(
             f"cannot listen on {host}:{port}: {error.strerror}. Try --port."
         ) from error
-    app = _app(feed, ["localhost", "127.0.0.1", host, *names])
+    stream = Stream(feed.news)
+    app = _app(feed, stream, ["localhost", "127.0.0.1", host, *names])
     config = uvicorn.Config(app, log_level="error", access_log=False, timeout_graceful_shutdown=1)
     feed.start()
     announce(f"http://{host}:{listener.getsockname()[1]}/")
     try:
-        uvicorn.Server(config).run([listener])
+        asyncio.run(_run(uvicorn.Server(config), listener, stream))
     finally:
         feed.stop()
+
+
+async def _run(server: uvicorn.Server, listener: socket.socket, stream: Stream) -> None:
+    """The stream ends first, or the server would wait for its viewers and then cut them off."""
+    sending = asyncio.create_task(stream.run(lambda: server.should_exit))
+    await server.serve([listener])
+    await sending

@@ -2,6 +2,7 @@
 
 import argparse
 import asyncio
+import json
 import os
 import re
 import statistics
@@ -19,6 +20,7 @@ from tests.support.browser import chromium, visiting
 from tests.support.cups import Cup, engine, wait_for
 from tests.support.programs import CUPLOG, SHARED, find
 
+LATEST = ("head", "version")
 WATCH = """() => { window.seen = {}; new MutationObserver(() => {
     const games = parseInt(document.getElementById("status").textContent.split("·")[1]);
     window.seen[games] ??= Date.now();
@@ -61,21 +63,36 @@ def result_times(cup):
 
 
 async def viewer(url, runner):
-    """Asks what the page asks, as often."""
-    games, moments, head, version = 0, 0, None, ""
-    async with httpx.AsyncClient(base_url=url, trust_env=False, verify=False, timeout=60) as client:
-        while runner.poll() is None:
-            status = (await client.get("status")).json()
-            if (status["head"], status["version"]) != (head, version):
-                query = {"games": games, "moments": moments, "version": version}
-                update = (await client.get("update", params=query)).json()
-                games, moments = games + len(update["games"]), moments + len(update["moments"]) - 1
-                head, version = status["head"], status["version"]
-            await asyncio.sleep(0.35)
+    """Asks what the page asks. Return how many games it has heard of."""
+    own = {"games": 0, "moments": 0, "version": ""}
+
+    def merge(update, base):
+        own["games"] = base["games"] + len(update["games"])
+        own["moments"] = base["moments"] + len(update["moments"]) - 1
+        own.update({key: update["moments"][-1].get(key, own.get(key)) for key in LATEST})
+
+    client = httpx.AsyncClient(base_url=url, trust_env=False, verify=False, timeout=60)
+    async with client, client.stream("GET", "news") as stream:
+        async for line in stream.aiter_lines():
+            news = json.loads(line.removeprefix("data:") or "{}")
+            if (base := news.get("base")) and all(base[k] <= own[k] for k in ("games", "moments")):
+                merge(news["update"], base)
+            if news and any(news["status"][key] != own.get(key) for key in LATEST):
+                merge((await client.get("update", params=own)).json(), dict(own))
+            if runner.poll() is not None:
+                break
+    return own["games"]
 
 
 async def crowd(url, runner, size):
-    await asyncio.gather(*(viewer(url, runner) for _ in range(size)))
+    """Return the viewers' counts, and the times as the run ended."""
+
+    def end():
+        runner.wait()
+        return os.times()
+
+    viewers = (viewer(url, runner) for _ in range(size))
+    return await asyncio.gather(asyncio.gather(*viewers), asyncio.to_thread(end))
 
 
 def timed_run(viewers):
@@ -83,9 +100,9 @@ def timed_run(viewers):
     with tempfile.TemporaryDirectory() as name, Cup(Path(name)) as cup:
         runner, url = begin(cup, viewers)
         before = os.times()
-        asyncio.run(crowd(url, runner, viewers))
-        assert runner.wait() == 0
-        after = os.times()
+        counts, after = asyncio.run(crowd(url, runner, viewers))
+        assert runner.returncode == 0
+        assert all(count >= len(result_times(cup)) - 5 for count in counts), counts
     wall = after.elapsed - before.elapsed
     return wall, wall / (sum(after[2:4]) - sum(before[2:4]))
 

@@ -1,6 +1,7 @@
 import io
 import random
 import re
+import signal
 
 import chess.pgn
 import httpx
@@ -10,7 +11,7 @@ from playwright.sync_api import expect
 from tests.domain.test_position import STARTS
 from tests.support.browser import chromium, column, visiting
 from tests.support.cups import field, scripted
-from tests.support.programs import shared
+from tests.support.programs import posix_only, shared
 from tests.support.sample import NAMES
 
 
@@ -198,14 +199,42 @@ def test_a_human_event_with_its_explorer(browser, cup):
     assert (cup.folder / "pareto.png").read_bytes().startswith(b"\x89PNG")
 
 
-def test_a_live_page_follows_the_run_through_restarts(browser, cup):
-    def serve(port):
-        server = cup.start("serve", cup.log, "--port", port)
-        return server, re.search(r"http\S+", server.stderr.readline())[0]
+def serve(cup, port=0):
+    server = cup.start("serve", cup.log, "--port", port)
+    return server, re.search(r"http\S+", server.stderr.readline())[0]
 
+
+@posix_only
+def test_a_live_page_is_sent_its_results_and_catches_up_after_being_hidden(browser, cup):
+    hide = """(value) => {
+        Object.defineProperty(document, "hidden", { value, configurable: true });
+        document.dispatchEvent(new Event("visibilitychange")); }"""
+    cup.write(*field(8, "--think=0.02"))
+    cup.run("--stop-after-round")
+    server, url = serve(cup)
+    with visiting(browser, url, errors_expected=True) as page:
+        expect(page.locator("#live")).to_contain_text("No game is being shown")
+        asked = []
+        page.on("request", lambda request: asked.append(request.url))
+        cup.run("--stop-after-round")
+        expect(page.locator("#status")).to_contain_text("16 of 24 games")
+        assert len(asked) <= 2
+        page.evaluate(hide, True)
+        cup.run()
+        page.wait_for_timeout(1000)
+        assert "16 of 24 games" in page.locator("#status").text_content()
+        page.evaluate(hide, False)
+        expect(page.locator("#status")).to_have_text("finished · 24 games")
+        table = cup.json("standings", cup.log)["standings"]
+        assert numbers(column(page, "standings", "Points")) == [row["points"] for row in table]
+        server.send_signal(signal.SIGINT)
+        assert not server.communicate(timeout=20)[1].strip()
+
+
+def test_a_live_page_follows_the_run_through_restarts(browser, cup):
     cup.write(*field(4, "--think=0.25"), top='time_control = "60"')
     cup.run("--stop-after-round")
-    server, url = serve(0)
+    server, url = serve(cup)
     with httpx.Client(base_url=url, trust_env=False) as client:
         assert client.get("/", headers={"Host": "elsewhere.example"}).status_code == 400
         assert (client.post("/").status_code, client.get("/update?games=x").status_code) == (
@@ -224,7 +253,7 @@ def test_a_live_page_follows_the_run_through_restarts(browser, cup):
             process.wait()
         expect(page.locator("#live")).to_contain_text("does not answer")
         cup.run()
-        serve(url.rstrip("/").rpartition(":")[2])
+        serve(cup, url.rstrip("/").rpartition(":")[2])
         expect(page.locator("#status")).to_have_text("finished · 8 games")
         key(page, "match-2.1").click()
         page.locator(".pair button").first.click()

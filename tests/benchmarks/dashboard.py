@@ -3,15 +3,15 @@
 import argparse
 import asyncio
 import json
-import os
+import math
 import re
 import statistics
-import subprocess
 import tempfile
 import time
 from pathlib import Path
 
 import httpx
+import psutil
 
 from cuplog.domain.events import GameFinished
 from tests.benchmarks.books import cut_books
@@ -20,6 +20,9 @@ from tests.support.browser import chromium, visiting
 from tests.support.cups import Cup, engine, wait_for
 from tests.support.programs import CUPLOG, SHARED, find
 
+VIEWERS = 50
+TURN = 8  # games
+RESULT = re.compile(r"Game \S+: ")
 LATEST = ("head", "version")
 WATCH = """() => { window.seen = {}; new MutationObserver(() => {
     const games = parseInt(document.getElementById("status").textContent.split("·")[1]);
@@ -38,8 +41,8 @@ def static(browser, log, folder):
     print(f"report: {size:.1f} MB, built in {seconds:.1f} s, a match opened after {usable:.2f} s")
 
 
-def begin(cup, served):
-    """Start a cup once its log, and perhaps its server, are there. Return runner and address."""
+def begin(cup):
+    """Start a cup once its log and its server are there. Return runner, server and address."""
     engines = [engine(f"E{n}", find("stockfish"), f"depth = {8 - n // 2}") for n in range(8)]
     cup.write(*engines, top='format = "round-robin"', games=8, tables="[league]\nbarrier = false")
     cut_books(SHARED / "carlsen-2001-2019.pgn", cup.folder, [4])
@@ -48,10 +51,9 @@ def begin(cup, served):
     wait_for(cup.log.exists)
     first.kill()
     first.wait()
-    server = served and cup.start("serve", cup.log, "--port", 0)
-    url = server and re.search(r"http\S+", server.stderr.readline())[0]
-    quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
-    return subprocess.Popen([*CUPLOG, "run", "cup.toml"], cwd=cup.folder, **quiet), url
+    server = cup.start("serve", cup.log, "--port", 0)
+    url = re.search(r"http\S+", server.stderr.readline())[0]
+    return cup.start(), server, url
 
 
 def result_times(cup):
@@ -84,35 +86,44 @@ async def viewer(url, runner):
     return own["games"]
 
 
-async def crowd(url, runner, size):
-    """Return the viewers' counts, and the times as the run ended."""
+def take_turns(runner, server, first):
+    """Freeze the server, and so its viewers, for every other few games. Return both times."""
+    seconds, last = [0.0, 0.0], None
+    for number, _ in enumerate(line for line in runner.stderr if RESULT.match(line)):
+        now = time.perf_counter()
+        if last:
+            seconds[((number - 1) // TURN + first) % 2] += now - last
+        last = now
+        if number % TURN == 0:
+            (server.resume if (number // TURN + first) % 2 else server.suspend)()
+    server.resume()
+    assert runner.wait() == 0
+    return seconds
 
-    def end():
-        runner.wait()
-        return os.times()
 
-    viewers = (viewer(url, runner) for _ in range(size))
-    return await asyncio.gather(asyncio.gather(*viewers), asyncio.to_thread(end))
+def watched_over_alone(first):
+    async def watch():
+        turns = asyncio.to_thread(take_turns, runner, psutil.Process(server.pid), first)
+        return await asyncio.gather(turns, *(viewer(url, runner) for _ in range(VIEWERS)))
 
-
-def timed_run(viewers):
-    """Wall seconds; and those per second of the run's CPU, which cancels the machine's drift."""
     with tempfile.TemporaryDirectory() as name, Cup(Path(name)) as cup:
-        runner, url = begin(cup, viewers)
-        before = os.times()
-        counts, after = asyncio.run(crowd(url, runner, viewers))
-        assert runner.returncode == 0
-        assert all(count >= len(result_times(cup)) - 5 for count in counts), counts
-    wall = after.elapsed - before.elapsed
-    return wall, wall / (sum(after[2:4]) - sum(before[2:4]))
+        runner, server, url = begin(cup)
+        (alone, watched), *counts = asyncio.run(watch())
+        assert min(counts) >= len(result_times(cup)) - 2 * TURN, counts
+    return watched / alone
+
+
+def cost_of_viewers():
+    """Two runs of the same games with opposite turns, so that the machine's drift cancels."""
+    return math.sqrt(watched_over_alone(0) * watched_over_alone(1)) - 1
 
 
 def lag(browser, folder):
     with Cup(folder) as cup:
-        runner, url = begin(cup, True)
+        runner, _, url = begin(cup)
         with visiting(browser, url) as page:
             page.evaluate(WATCH)
-            runner.wait()
+            runner.communicate()
             page.wait_for_timeout(1500)
             seen = {int(games): at / 1000 for games, at in page.evaluate("window.seen").items()}
         ends = list(enumerate(result_times(cup), 1))[10:]
@@ -131,11 +142,9 @@ def main():
     with tempfile.TemporaryDirectory() as name, chromium() as browser:
         static(browser, options.log, Path(name))
         lag(browser, Path(name))
-    runs = [(timed_run(0), timed_run(50)) for _ in range(options.repeats)]
-    for index, what in enumerate(("seconds", "seconds a CPU-second")):
-        alone, watched = ([round(run[side][index], 3) for run in runs] for side in (0, 1))
-        cost = statistics.median(watched) / statistics.median(alone) - 1
-        print(f"{what}: alone {alone}, with 50 viewers {watched}: {cost:+.1%}")
+    costs = [cost_of_viewers() for _ in range(options.repeats)]
+    each = ", ".join(f"{cost:+.1%}" for cost in costs)
+    print(f"{VIEWERS} viewers add {statistics.median(costs):+.1%} to the games' time ({each})")
 
 
 if __name__ == "__main__":

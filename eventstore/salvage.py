@@ -18,7 +18,7 @@ from cuplog.eventstore.errors import NewerLogError
 _USUAL_PAGE = 4096
 _TABLE_LEAF, _INDEX_LEAF = 13, 10
 _WAL_HEADER, _FRAME_HEADER = 32, 24
-_INTEGER_BYTES = {1: 1, 2: 2, 3: 3, 4: 4, 5: 6, 6: 8, 9: 0}
+_NUMBER_BYTES = {1: 1, 2: 2, 3: 3, 4: 4, 5: 6, 6: 8, 7: 8}
 _GARBLED = (ValueError, LookupError, struct.error)
 
 _Place = tuple[BinaryIO, int]
@@ -34,7 +34,9 @@ class Salvage:
 
     def __init__(self, path: Path) -> None:
         self.last = 0
-        self._cells: defaultdict[tuple[str, int], list[tuple[_Place, int]]] = defaultdict(list)
+        # A row and its index entry each state its key, and either may be the garbled one.
+        self._rowids: defaultdict[tuple[str, int], set[int]] = defaultdict(set)
+        self._cells: defaultdict[int, list[tuple[_Place, int]]] = defaultdict(list)
         self._latest: dict[int, _Place] = {}
         with ExitStack() as files:
             is_whole = is_log(path)
@@ -61,7 +63,8 @@ class Salvage:
 
     def rows(self, stream: str, number: int) -> Iterator[Row]:
         """Every copy that is found. There may be several, and any may be garbled."""
-        for place, cell in self._cells.get((stream, number), ()):
+        rowids = sorted(self._rowids.get((stream, number), ()))
+        for place, cell in (found for rowid in rowids for found in self._cells.get(rowid, ())):
             with suppress(*_GARBLED):
                 _, _, topic, state = _columns(self._payload(_read(place, self._size), cell))
                 yield Row(topic.decode(), state)
@@ -87,13 +90,16 @@ class Salvage:
             with suppress(*_GARBLED):
                 cell = int.from_bytes(page[pointer : pointer + 2])
                 start = _varint(page, cell)[1]
-                start = _varint(page, start)[1] if page[0] == _TABLE_LEAF else start
-                name, version, *_ = _columns(page[start : start + 64])
+                if page[0] == _TABLE_LEAF:
+                    rowid, start = _varint(page, start)
+                    self._cells[rowid].append((place, cell))
+                name, version, third, *_ = _columns(page[start : start + 64])
                 stream, number = name.decode(), int.from_bytes(version)
                 if stream in (EVENTS, RECORDS) and number < self._bytes // 64:
                     self.last = max(self.last, number)
-                    if page[0] == _TABLE_LEAF:
-                        self._cells[stream, number].append((place, cell))
+                    self._rowids[stream, number].add(
+                        rowid if page[0] == _TABLE_LEAF else int.from_bytes(third)
+                    )
 
     def _payload(self, page: bytes, cell: int) -> bytes:
         length, at = _varint(page, cell)
@@ -139,7 +145,7 @@ def _columns(record: bytes) -> list[bytes]:
     columns, header_end = [], start
     while at < header_end:
         kind, at = _varint(record, at)
-        size = (kind - 12) // 2 if kind >= 12 else _INTEGER_BYTES[kind]
+        size = (kind - 12) // 2 if kind >= 12 else _NUMBER_BYTES.get(kind, 0)
         columns.append(b"\1" if kind == 9 else record[start : start + size])
         start += size
     return columns

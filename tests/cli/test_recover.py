@@ -10,6 +10,7 @@ from cuplog.adapters.files import volumes
 from cuplog.adapters.recovery import recover_log
 from cuplog.domain import events as ev
 from cuplog.domain.errors import BadInputError
+from cuplog.eventstore.codec import topic_of
 from tests.support.cups import field, wait_for
 
 
@@ -96,6 +97,18 @@ def test_after_any_damage_the_copy_is_sound_and_no_shorter_than_what_can_be_read
         assert not any(each.ends_decision for each in entries[found.events : readable])
         report = audit_log(target)
         assert (report.fault, report.head) == (None, entries[found.events - 1].hash)
+
+
+def test_a_row_with_a_garbled_key_is_found_through_the_index(sample):
+    whole, entries = sample.log.read_bytes(), entries_of(sample)
+    key = b"events\x0c"
+    # A split page may keep a stale copy of the row.
+    row = key + topic_of(entries[11].event).encode()
+    assert row in whole
+    for number, garbled in enumerate([b"evXnts\x0c", b"ev\xffnts\x0c", b"events\x07"]):
+        sample.log.write_bytes(whole.replace(row, row.replace(key, garbled)))
+        found = recover_log(sample.log, sample.folder / f"{number}.cuplog")
+        assert (found.fault, found.head) == (None, entries[-1].hash)
 
 
 def test_what_is_no_log_is_refused(cup):

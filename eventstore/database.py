@@ -24,8 +24,9 @@ APPLICATION_ID = int.from_bytes(b"cupl")
 EVENTS = "events"
 RECORDS = "records"
 
-# Errors while connecting escape the library's own hierarchy.
-DATABASE_ERRORS = (sqlite3.Error, PersistenceError)
+# Errors while connecting escape the library's own hierarchy. And where SQLite's message quotes
+# a garbled schema, Python fails to decode the message.
+DATABASE_ERRORS = (sqlite3.Error, PersistenceError, UnicodeDecodeError)
 
 # macOS flushes the drive's cache only with the two fullfsync settings.
 _DURABLE = ("synchronous=FULL", "fullfsync=ON", "checkpoint_fullfsync=ON")
@@ -42,7 +43,7 @@ class _Pool(SQLiteConnectionPool):
         try:
             for pragma in (*_DURABLE, "trusted_schema=OFF"):
                 connection.execute(f"PRAGMA {pragma}")
-        except sqlite3.Error:
+        except DATABASE_ERRORS:
             connection.close()
             raise
         return SQLiteConnection(connection, max_age=None)
@@ -97,6 +98,8 @@ class Database:
                 database.close()
                 raise NewerLogError(path, f"format {version}; this one reads {FORMAT_VERSION}")
             return database
+        if isinstance(failure, UnicodeDecodeError):
+            raise DamagedLogError(path, 1, "malformed database schema")
         if "malformed" in str(failure) or "not a database" in str(failure):
             raise DamagedLogError(path, 1, str(failure))
         raise NotALogError(f"{path}: cannot be opened: {failure}")

@@ -111,6 +111,13 @@ def test_a_row_with_a_garbled_key_is_found_through_the_index(sample):
         assert (found.fault, found.head) == (None, entries[-1].hash)
 
 
+def test_a_schema_that_is_no_longer_text_is_named_as_damage_and_recovered(sample):
+    head = entries_of(sample)[-1].hash
+    sample.log.write_bytes(sample.log.read_bytes().replace(b"BEFORE DELETE", b"BEFORE DELET\xa8"))
+    assert audit_log(sample.log).fault.cause == "malformed database schema"
+    assert recover_log(sample.log, sample.folder / "new.cuplog").head == head
+
+
 def test_what_is_no_log_is_refused(cup):
     assert "nothing can be recovered" in cup.refusal("recover", cup.put("notes.txt", "hello"))
     assert "no such file" in cup.refusal("recover", "absent.cuplog")

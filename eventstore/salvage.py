@@ -88,7 +88,7 @@ class Salvage:
             return
         for pointer in range(8, min(len(page), 8 + 2 * int.from_bytes(page[3:5])), 2):
             with suppress(*_GARBLED):
-                cell = int.from_bytes(page[pointer : pointer + 2])
+                cell = int.from_bytes(page[pointer : pointer + 2]) % self._size  # as SQLite does
                 start = _varint(page, cell)[1]
                 if page[0] == _TABLE_LEAF:
                     rowid, start = _varint(page, start)

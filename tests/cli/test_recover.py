@@ -111,6 +111,16 @@ def test_a_row_with_a_garbled_key_is_found_through_the_index(sample):
         assert (found.fault, found.head) == (None, entries[-1].hash)
 
 
+def test_a_pointer_past_its_page_wraps_round(sample):
+    head, pages = entries_of(sample)[-1].hash, bytearray(sample.log.read_bytes())
+    leaves = [at for at in range(4096, len(pages), 4096) if pages[at] == 13]
+    assert leaves
+    for at in leaves:
+        pages[at + 8] |= 0x20
+    sample.log.write_bytes(pages)
+    assert recover_log(sample.log, sample.folder / "new.cuplog").head == head
+
+
 def test_a_schema_that_is_no_longer_text_is_named_as_damage_and_recovered(sample):
     head = entries_of(sample)[-1].hash
     sample.log.write_bytes(sample.log.read_bytes().replace(b"BEFORE DELETE", b"BEFORE DELET\xa8"))

@@ -47,6 +47,10 @@ class Feed:
         self._stop.set()
         self._window.close()
 
+    @property
+    def status(self) -> str:
+        return to_json(self._status())
+
     def whole(self) -> Data:
         with self._lock:
             return self._changes(0, 0, "") | {"live": True}
@@ -138,7 +142,6 @@ class Feed:
     def _publish(self, problem: str) -> None:
         seen = self._window.look()
         self._view, self._problem = self._view if seen is None else seen, problem
-        self.status = to_json(self._status())
 
     def _status(self) -> Data:
         head = self._story and self._story.last.hash

@@ -4,7 +4,6 @@ import argparse
 import asyncio
 import json
 import math
-import re
 import statistics
 import tempfile
 import time
@@ -16,13 +15,13 @@ import psutil
 from cuplog.domain.events import GameFinished
 from tests.benchmarks.books import cut_books
 from tests.benchmarks.measuring import compile_package, measured
+from tests.faults.checker import ANNOUNCEMENT
 from tests.support.browser import chromium, visiting
 from tests.support.cups import Cup, engine, wait_for
 from tests.support.programs import CUPLOG, SHARED, find
 
 VIEWERS = 50
 TURN = 8  # games
-RESULT = re.compile(r"Game \S+: ")
 LATEST = ("head", "version")
 WATCH = """() => { window.seen = {}; new MutationObserver(() => {
     const games = parseInt(document.getElementById("status").textContent.split("·")[1]);
@@ -51,8 +50,7 @@ def begin(cup):
     wait_for(cup.log.exists)
     first.kill()
     first.wait()
-    server = cup.start("serve", cup.log, "--port", 0)
-    url = re.search(r"http\S+", server.stderr.readline())[0]
+    server, url = cup.serve()
     return cup.start(), server, url
 
 
@@ -89,7 +87,7 @@ async def viewer(url, runner):
 def take_turns(runner, server, first):
     """Freeze the server, and so its viewers, for every other few games. Return both times."""
     seconds, last = [0.0, 0.0], None
-    for number, _ in enumerate(line for line in runner.stderr if RESULT.match(line)):
+    for number, _ in enumerate(filter(ANNOUNCEMENT.match, runner.stderr)):
         now = time.perf_counter()
         if last:
             seconds[((number - 1) // TURN + first) % 2] += now - last

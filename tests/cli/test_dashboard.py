@@ -199,11 +199,6 @@ def test_a_human_event_with_its_explorer(browser, cup):
     assert (cup.folder / "pareto.png").read_bytes().startswith(b"\x89PNG")
 
 
-def serve(cup, port=0):
-    server = cup.start("serve", cup.log, "--port", port)
-    return server, re.search(r"http\S+", server.stderr.readline())[0]
-
-
 @posix_only
 def test_a_live_page_is_sent_its_results_and_catches_up_after_being_hidden(browser, cup):
     hide = """(value) => {
@@ -211,7 +206,7 @@ def test_a_live_page_is_sent_its_results_and_catches_up_after_being_hidden(brows
         document.dispatchEvent(new Event("visibilitychange")); }"""
     cup.write(*field(8, "--think=0.02"))
     cup.run("--stop-after-round")
-    server, url = serve(cup)
+    server, url = cup.serve()
     with visiting(browser, url, errors_expected=True) as page:
         expect(page.locator("#live")).to_contain_text("No game is being shown")
         asked = []
@@ -234,8 +229,9 @@ def test_a_live_page_is_sent_its_results_and_catches_up_after_being_hidden(brows
 def test_a_live_page_follows_the_run_through_restarts(browser, cup):
     cup.write(*field(4, "--think=0.25"), top='time_control = "60"')
     cup.run("--stop-after-round")
-    server, url = serve(cup)
+    server, url = cup.serve()
     with httpx.Client(base_url=url, trust_env=False) as client:
+        assert client.get("/status").json()["head"] == cup.json("audit", cup.log)["head"]
         assert client.get("/", headers={"Host": "elsewhere.example"}).status_code == 400
         assert (client.post("/").status_code, client.get("/update?games=x").status_code) == (
             405,
@@ -253,7 +249,7 @@ def test_a_live_page_follows_the_run_through_restarts(browser, cup):
             process.wait()
         expect(page.locator("#live")).to_contain_text("does not answer")
         cup.run()
-        serve(cup, url.rstrip("/").rpartition(":")[2])
+        cup.serve(url.rstrip("/").rpartition(":")[2])
         expect(page.locator("#status")).to_have_text("finished · 8 games")
         key(page, "match-2.1").click()
         page.locator(".pair button").first.click()

@@ -1,6 +1,7 @@
 """A folder with a cup in it, driven through the real command."""
 
 import json
+import re
 import subprocess
 import sys
 import time
@@ -111,6 +112,11 @@ class Cup:
         )
         self._started.append(process)
         return process
+
+    def serve(self, port=0):
+        """Return the server and its address."""
+        server = self.start("serve", self.log, "--port", port)
+        return server, re.search(r"http\S+", server.stderr.readline())[0]
 
     def json(self, *words, code=0):
         def refuse(constant):

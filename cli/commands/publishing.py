@@ -1,6 +1,5 @@
 """The dashboard as a static site."""
 
-import os
 from pathlib import Path
 from typing import Annotated
 
@@ -44,7 +43,6 @@ def publish(
     options = job.SiteOptions(
         name=name,
         model=ModelOptions(runs=runs),
-        processes=os.cpu_count() or 1,
         upload=notify_flag(upload, "--upload"),
     )
     if follow:

@@ -1,10 +1,10 @@
 """A forecast's options, as the user gives them."""
 
-import os
 from pathlib import Path
 
 from attrs import evolve, field, frozen
 
+from cuplog.adapters.cores import usable_cores
 from cuplog.adapters.files.tournament_file import read_parameters
 from cuplog.adapters.jobs.given_numbers import share_of
 from cuplog.domain.errors import BadInputError
@@ -51,5 +51,5 @@ class ModelOptions:
             Assumptions(draw_rate, self.white_advantage, self.rating_sd, self.fixed_ratings),
             self.runs,
             self.seed,
-            self.threads or os.cpu_count() or 1,
+            self.threads or usable_cores(),
         )

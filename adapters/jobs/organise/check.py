@@ -8,6 +8,7 @@ from statistics import fmean
 import psutil
 from attrs import field, frozen
 
+from cuplog.adapters.cores import usable_cores
 from cuplog.adapters.files.cup.reader import CupFile, examine_cup_file
 from cuplog.adapters.jobs.organise.search_checks import fault_in, try_engines
 from cuplog.adapters.runner.placement import shortages
@@ -79,7 +80,7 @@ def try_cup(
     listed = format.listed
     ids = [entrant_id for entrant_id, each in enumerate(listed, 1) if each.program]
     problems: list[str] = []
-    with LocalSlots(min(concurrency, psutil.cpu_count() or 1), resources=cup.resources) as slots:
+    with LocalSlots(min(concurrency, usable_cores()), resources=cup.resources) as slots:
         inspected = inspect_engines(definition, ids, slots)
         searches = try_engines(definition, [s for s in ids if inspected[s].fingerprint], slots)
     try:
@@ -132,10 +133,9 @@ def _main(definition: Definition, entrant_id: EntrantId) -> Limits:
 
 
 def _overloads(inspected: Mapping[int, Inspected], concurrency: int) -> Iterator[str]:
-    process = psutil.Process()
-    cores = len(process.cpu_affinity()) if hasattr(process, "cpu_affinity") else psutil.cpu_count()
+    cores = usable_cores()
     threads = max((each.threads for each in inspected.values()), default=1)
-    if cores and threads * concurrency > cores:
+    if threads * concurrency > cores:
         yield (
             f"{concurrency} at a time with up to {threads} threads each need "
             f"{threads * concurrency} cores, and there are {cores}."

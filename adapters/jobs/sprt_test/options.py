@@ -8,6 +8,7 @@ from typing import Any
 
 from attrs import asdict, evolve
 
+from cuplog.adapters.cores import usable_cores
 from cuplog.adapters.files.books.order import lines_of
 from cuplog.adapters.files.cup.engines import split_words
 from cuplog.adapters.files.cup.reader import CupFile, examine
@@ -94,9 +95,7 @@ def usual_concurrency(definition: Definition) -> int:
     """
     import psutil
 
-    process, limits = psutil.Process(), definition.limits
-    allowed = len(process.cpu_affinity()) if hasattr(process, "cpu_affinity") else os.cpu_count()
-    cores = allowed or 1
+    cores, limits = usable_cores(), definition.limits
     if not limits or limits.is_timed:
         cores = min(cores, psutil.cpu_count(logical=False) or cores) - 1
     threads = [

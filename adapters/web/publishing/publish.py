@@ -33,7 +33,6 @@ _TRIES_WITHOUT_FOLLOWING = 3
 class SiteOptions:
     name: str | None = None
     model: ModelOptions = field(factory=ModelOptions)
-    processes: int = 1
     upload: NotifyCommand | None = None
 
 
@@ -103,7 +102,6 @@ def _publisher(
         folder,
         options.name,
         options.model,
-        processes=options.processes,
         follows=follows,
         warn=warn,
     )

@@ -2,14 +2,13 @@
 
 import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from concurrent.futures import ProcessPoolExecutor
 from contextlib import closing
 from functools import partial
-from multiprocessing import get_context
 from pathlib import Path
 
 from attrs import evolve, frozen
 
+from cuplog.adapters.cores import map_on_cores, usable_cores
 from cuplog.adapters.jobs.archive.find import Found, SourceKind, find_events
 from cuplog.adapters.jobs.archive.summaries import RATING_LIST
 from cuplog.adapters.jobs.forecast.settings import ModelOptions
@@ -59,7 +58,6 @@ class Publisher:
         name: str | None,
         options: ModelOptions,
         *,
-        processes: int,
         follows: bool,
         warn: Warn,
     ) -> None:
@@ -69,7 +67,7 @@ class Publisher:
             raise BadInputError(f"{folder}: it holds a source, which would be published whole")
         self._sources, self._name = sources, name or _usual_name(sources)
         self._options = evolve(options, runs=options.runs or USUAL_RUNS, threads=1)
-        self._processes, self._follows, self._warn = processes, follows, warn
+        self._follows, self._warn = follows, warn
         self._files = SiteFiles(folder)
         self._manifest = Manifest(self._files)
         self._home = PageFiles(self._files, "")
@@ -193,10 +191,8 @@ class Publisher:
 
     def _write_apart(self, jobs: Sequence[Job]) -> None:
         write = partial(_write_event, self._files.root)
-        if len(jobs) < _WORTH_SHARING or self._processes == 1:
-            return self._take(jobs, map(write, jobs))
-        with ProcessPoolExecutor(min(self._processes, len(jobs)), get_context("spawn")) as pool:
-            return self._take(jobs, pool.map(write, jobs))
+        processes = min(usable_cores(), len(jobs)) if len(jobs) >= _WORTH_SHARING else 1
+        self._take(jobs, map_on_cores(write, jobs, processes))
 
     def _take(self, jobs: Sequence[Job], reports: Iterable["_Report"]) -> None:
         for job, report in zip(jobs, reports, strict=True):

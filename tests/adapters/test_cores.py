@@ -1,0 +1,50 @@
+import os
+import subprocess
+import sys
+from itertools import count, islice
+
+import psutil
+import pytest
+
+from cuplog.adapters.cores import map_on_cores
+
+pytestmark = pytest.mark.windows_too
+
+
+def test_results_come_in_order_from_other_processes():
+    done = list(map_on_cores(lambda number: (number, os.getpid()), range(20), 2))
+    assert [number for number, _ in done] == list(range(20))
+    assert os.getpid() not in {process for _, process in done}
+
+
+def test_jobs_are_taken_only_as_they_are_needed():
+    jobs = count()
+    results = map_on_cores(abs, jobs, 2)
+    assert list(islice(results, 3)) == [0, 1, 2]
+    results.close()
+    assert next(jobs) < 10
+
+
+def test_an_error_in_a_job_is_raised_in_the_caller():
+    with pytest.raises(ValueError, match="three"):
+        list(map_on_cores(int, ["1", "three"], 2))
+
+
+def test_a_script_runs_once_and_its_processes_end_when_it_is_killed(tmp_path):
+    script = tmp_path / "script.py"
+    script.write_text(
+        "import os, time\n"
+        "from cuplog.adapters.cores import map_on_cores\n"
+        "print('begun', flush=True)\n"
+        "for process in map_on_cores(lambda _: os.getpid(), range(9), 2):\n"
+        "    print(os.getpid(), process, flush=True)\n"
+        "    time.sleep(600)\n",
+        "utf-8",
+    )
+    with subprocess.Popen([sys.executable, script], stdout=subprocess.PIPE, text=True) as started:
+        assert started.stdout.readline() == "begun\n"
+        parent, worker = (psutil.Process(int(each)) for each in started.stdout.readline().split())
+        parent.kill()
+        # The pipe closes only when every process that shares it has ended.
+        assert started.stdout.read() == ""
+    worker.wait(30)

@@ -1,13 +1,28 @@
 """Time and memory of a command."""
 
 import compileall
+import os
 import re
 import subprocess
+import tempfile
+import threading
 import time
+from contextlib import suppress
+from typing import NamedTuple
 
 import psutil
 
 from tests.support.programs import ROOT
+
+LOOK_EVERY_S = 0.05
+
+
+class Cost(NamedTuple):
+    """The CPU and the peak of resident memory are those of a process with all its children."""
+
+    wall_s: float
+    cpu_s: float
+    megabytes: float
 
 
 def compile_package():
@@ -25,3 +40,33 @@ def measured(command, **options):
             time.sleep(0.002)
     assert process.returncode == 0, command
     return time.perf_counter() - started, peak / 1e6
+
+
+def cost_of(command, until=None, **options):
+    """Run a command to its end, or stop it once `until(process)` has returned."""
+    has_ended, peak = threading.Event(), 0
+
+    def watch_memory():
+        nonlocal peak
+        while not has_ended.wait(LOOK_EVERY_S):
+            with suppress(psutil.Error):
+                family = [process, *process.children(recursive=True)]
+                peak = max(peak, sum(each.memory_info().rss for each in family))
+
+    with tempfile.TemporaryFile() as errors:
+        options = {"stdout": subprocess.DEVNULL, "stderr": errors} | options
+        started, before = time.perf_counter(), os.times()
+        with psutil.Popen(list(map(str, command)), **options) as process:
+            threading.Thread(target=watch_memory, daemon=True).start()
+            try:
+                until(process) if until else process.communicate()
+                wall_s = time.perf_counter() - started
+            finally:
+                has_ended.set()
+                if process.poll() is None:
+                    process.kill()
+        after = os.times()
+        errors.seek(0)
+        assert until or process.returncode == 0, (command, errors.read()[-2000:])
+    cpu_s = after.children_user + after.children_system
+    return Cost(wall_s, cpu_s - before.children_user - before.children_system, peak / 1e6)

@@ -2,14 +2,19 @@
 
 There are three families of forms: `+0.29/23 11s` with its relatives, `key=value` lists, and
 `[%name value]` commands. docs/games-from-elsewhere.md says who writes which.
+
+A game's comments are read together, as one text with a line for each move. Scores, depths and times
+recur, so their readers are cached.
 """
 
 import re
 from collections.abc import Sequence
 from enum import Enum, auto
-from itertools import pairwise
+from functools import lru_cache
+from itertools import compress, pairwise
+from operator import add
 
-from attrs import define, frozen
+from attrs import frozen
 
 from cuplog.domain.game.record import GameRecord, column_of
 
@@ -20,18 +25,28 @@ _LONGEST_MATE = 400
 # Two engines seldom disagree on who is ahead by this much, and hardly ever this often.
 _CLEAR_CP = 100
 _CLEAR_PAIRS = 4
+_CACHED_VALUES = 2**13
 
-_NUMBER = r"\d{1,9}(?:[.,]\d{1,9})?"
-_SCORE = r"[-+]?(?:[M#][-+]?\d{1,4}|\d{1,6}(?:[.,]\d{1,9})?)"
+# Optional parts are written (?:...|), which `re` matches faster than (?:...)?.
+_NUMBER = r"\d{1,9}(?:[.,]\d{1,9}|)"
+_SCORE = r"[-+]?(?:\d{1,6}(?:[.,]\d{1,9}|)|[M#][-+]?\d{1,4})"
 _CLOCK = r"\d{1,4}(?::\d\d?){1,2}(?:\.\d{1,9})?"
-_TIME = rf"(?:{_CLOCK}|{_NUMBER}(?: ?m?s\b)?)"
-_SLASHED = re.compile(
-    rf"(?P<line>\([^()]*\) ?)?(?P<score>{_SCORE})/(?P<depth>\d{{1,4}})(?:/(?P<visited>\d{{1,15}}))?"
-    rf"(?: (?P<time>{_TIME})(?: (?P<nodes>\d{{1,15}}))?)?(?![^\s,;(])"
+_TIME = rf"(?:{_NUMBER}(?: ?m?s\b|)|{_CLOCK})"
+_EXPECTED_LINE = r"\([^()\n]*\) ?"
+_SLASHED = (
+    rf"(?P<score>{_SCORE})/(?P<depth>\d{{1,4}})(?:/(?P<visited>\d{{1,15}})|)"
+    rf"(?: (?P<time>{_TIME})(?: (?P<nodes>\d{{1,15}})|)|)(?![^\s,;(])"
 )
-_TIME_ALONE = re.compile(rf"(?:\([^()]*\) ?)?({_NUMBER}m?s\b|{_CLOCK}$)")
-_SCORE_ALONE = re.compile(r"[-+]?(?:[M#]-?\d{1,3}|\d{1,3}\.\d\d)")
-_PAIR = re.compile(r"\b(d|sd|mt|tl|n|wv|ev)=([^,]*)")
+_TIME_ALONE = rf"(?P<time_alone>{_NUMBER}m?s\b|{_CLOCK}$)"
+_SCORE_ALONE = r"(?P<score_alone>[-+]?(?:[M#]-?\d{1,3}|\d{1,3}\.\d\d)$)"
+# It matches each line once, whether that begins with one of these forms or not.
+_BEGINNING = re.compile(
+    rf"(?:(?P<line>{_EXPECTED_LINE}|)(?:{_SLASHED}|{_TIME_ALONE})|{_SCORE_ALONE}|).*\n",
+    re.MULTILINE,
+)
+_IS_SCORE, _IS_TIME = re.compile(_SCORE), re.compile(_TIME)
+# It looks back for the key, as a search for "=" is several times as fast as one for the keys.
+_PAIR = re.compile(r"=(?:(?<=\b(d|n)=)|(?<=\b(sd|mt|tl|wv|ev)=))([^,]*)")
 _COMMAND = re.compile(r"\[ ?%(eval|clk|emt) ([^\[\]]*)\]")
 _EVAL = re.compile(r"([-+]?#[-+]?\d{1,4}|[-+]?\d{1,6}(?:\.\d{1,9})?)(?:,(\d{1,4}))?")
 _LOOKS_LIKE_ONE = re.compile(
@@ -41,7 +56,9 @@ _LOOKS_LIKE_ONE = re.compile(
 )
 # Banksia marks only the last move of the book.
 END_OF_BOOK = "End of opening"
-_BOOK = re.compile(rf"book|.*{END_OF_BOOK}|\(?Book(?: move)?\)?(?:$|[,;])|B(?:/0)?(?: \d+s?)?$")
+_BOOK = re.compile(
+    r"\n(?:book|\(?Book(?: move)?\)?(?:$|[,;])|B(?:/0)?(?: \d+s?)?$)", re.MULTILINE
+)
 # CCRL and ChessBase give the moves of the book as searches that found nothing.
 _NO_SEARCH = re.compile(r"\+0\.00/1 0s$|\[%eval 0,0\]")
 
@@ -55,24 +72,24 @@ class _Mates(Enum):
     MOVES_AFTER = auto()
 
 
-@define
-class _Note:
-    """The values read from one comment.
+class _Form:
+    """How a form's scores are meant.
 
-    `side_is_sure` is set where its form leaves no doubt whose side the score is from.
+    `side_is_sure` is set where the form leaves no doubt whose side they are from.
     """
 
-    cp: int | None = None
-    mate: int | None = None
-    mates: _Mates = _Mates.PLIES
-    is_whites: bool = False
-    side_is_sure: bool = False
-    depth: int | None = None
-    seldepth: int | None = None
-    nodes: int | None = None
-    time_ms: int | None = None
-    clock_ms: int | None = None
-    is_unread: bool = False
+    def __init__(
+        self, mates: _Mates, *, is_whites: bool = False, side_is_sure: bool = False
+    ) -> None:
+        self.mates, self.is_whites, self.side_is_sure = mates, is_whites, side_is_sure
+
+
+_PLAIN = _Form(_Mates.PLIES)
+_OF_A_GUI = _Form(_Mates.MOVES)
+_SURELY_MOVERS = _Form(_Mates.PLIES, side_is_sure=True)
+_SURELY_WHITES = _Form(_Mates.PLIES, is_whites=True, side_is_sure=True)
+_CHESSBASE = _Form(_Mates.PLIES, is_whites=True)
+_ANALYSIS = _Form(_Mates.MOVES_AFTER, is_whites=True, side_is_sure=True)
 
 
 @frozen
@@ -92,15 +109,12 @@ class Notes:
 
 def begins_with_book(movetext: str) -> bool:
     first = movetext.partition("{")[2].partition("}")[0].strip()
-    return bool(first and (_BOOK.match(first) or _NO_SEARCH.match(first)))
+    return bool(first and (_last_book_mark([first]) or _NO_SEARCH.match(first)))
 
 
 def book_plies(comments: Sequence[str]) -> int:
     """Return the number of book plies. `comments` has one text for each move, without braces."""
-    texts = [" ".join(text.split()) for text in comments]
-    unsearched = next((at for at, text in enumerate(texts) if not _NO_SEARCH.match(text)), 0)
-    marked = (ply for ply, text in enumerate(texts, 1) if _BOOK.match(text))
-    return max(unsearched, max(marked, default=0))
+    return _book_plies(_with_single_spaces(comments))
 
 
 def notes_of(comments: Sequence[str], white_starts: bool = True) -> Notes:
@@ -108,165 +122,243 @@ def notes_of(comments: Sequence[str], white_starts: bool = True) -> Notes:
 
     Scores come out as the mover's, and mates in moves, this one included.
     """
-    book = book_plies(comments)
-    texts = [" ".join(text.split()) for text in comments[book:]]
-    notes = [_read(text) for text in texts]
-    for ply, note in enumerate(notes, book + (not white_starts)):
-        if note.is_whites and ply % 2:
-            _turn(note)
-    if side_is_guessed := _are_from_the_other_side(notes):
-        for note in notes[(book + white_starts) % 2 :: 2]:
-            _turn(note)
-    # In plies, the mover's own mates are odd and its opponent's even.
-    may_be_plies = all(note.mate % 2 == (note.mate > 0) for note in notes if note.mate)
-    record = GameRecord(
-        time_ms=column_of(tuple(note.time_ms for note in notes)),
-        clock_ms=column_of(tuple(note.clock_ms for note in notes)),
-        score_cp=column_of(tuple(note.cp for note in notes)),
-        mate=column_of(tuple(_moves_to_mate(note, may_be_plies) for note in notes)),
-        depth=column_of(tuple(note.depth for note in notes)),
-        seldepth=column_of(tuple(note.seldepth for note in notes)),
-        nodes=column_of(tuple(note.nodes for note in notes)),
-    )
-    unread = tuple(text for text, note in zip(texts, notes, strict=True) if note.is_unread)
-    return Notes(book, record, unread, side_is_guessed)
+    texts = _with_single_spaces(comments)
+    book = _book_plies(texts)
+    if book == len(texts):
+        return Notes(book, GameRecord(), (), side_is_guessed=False)
+    columns = _Columns(texts[book:])
+    blacks_plies = range((book + white_starts) % 2, len(texts) - book, 2)
+    side_is_guessed = columns.turn_to_movers(blacks_plies)
+    unread = tuple(texts[book + ply] for ply in sorted(columns.unread))
+    return Notes(book, columns.record(), unread, side_is_guessed)
 
 
-def _read(text: str) -> _Note:
-    note = _Note()
-    if not text:
-        return note
-    words = _COMMAND.sub("", text).strip()
-    if found := _SLASHED.match(words):
-        _read_slashed(note, found)
-    elif found := _TIME_ALONE.match(words):
-        note.time_ms = _milliseconds(found[1])
-    elif _SCORE_ALONE.fullmatch(words):
-        _read_score(note, words)
-    # An engine's own words follow "line=", and may hold anything.
-    for key, value in _PAIR.findall(words.partition("line=")[0]):
-        _read_pair(note, key, value.strip())
-    for name, value in _COMMAND.findall(text):
-        _read_command(note, name, value.replace(" ", ""))
-    if note.cp is None and note.mate is None and _LOOKS_LIKE_ONE.search(words):
-        note.is_unread = True
-    return note
+def _with_single_spaces(comments: Sequence[str]) -> Sequence[str]:
+    """Return the comments stripped, and with one space for each run of white space."""
+    whole = f" {' '.join(filter(None, comments))} "
+    if whole.isprintable() and "  " not in whole:
+        return comments
+    return [" ".join(text.split()) for text in comments]
 
 
-def _read_slashed(note: _Note, found: re.Match[str]) -> None:
-    time = found["time"] or ""
-    has_unit = time.endswith("s")
-    _read_score(note, found["score"])
-    note.depth, note.nodes = int(found["depth"]), _count(found["visited"] or found["nodes"] or "")
-    # Only Banksia's GUI gives bare nodes, and its times are milliseconds.
-    note.time_ms = _milliseconds(time, bare_ms=1 if found["nodes"] else 1000)
-    if not has_unit and (found["line"] or time):
-        note.mates = _Mates.MOVES
+def _book_plies(texts: Sequence[str]) -> int:
+    unsearched = next((at for at, text in enumerate(texts) if not _NO_SEARCH.match(text)), 0)
+    return max(unsearched, _last_book_mark(texts))
+
+
+def _last_book_mark(texts: Sequence[str]) -> int:
+    """Return the number, from 1, of the last comment that marks a book move; or 0."""
+    lines = "\n" + "\n".join(texts)
+    last = max([lines.rfind(END_OF_BOOK), *map(re.Match.start, _BOOK.finditer(lines))])
+    return lines.count("\n", 0, last + 1)
+
+
+class _Columns:
+    """The values in some comments, with one place a comment in each column.
+
+    `unread` has the places of those that look like evaluations but have no known form.
+    """
+
+    def __init__(self, texts: Sequence[str]) -> None:
+        nothing: list[int | None] = [None] * len(texts)
+        self.unread: set[int] = set()
+        self._mate, self._seldepth, self._clock_ms = nothing.copy(), nothing.copy(), nothing.copy()
+        # By place, what each mate counts.
+        self._mates: dict[int, _Mates] = {}
+        whole = "\n".join(texts)
+        has_commands = "%" in whole
+        words = [_COMMAND.sub("", text).strip() for text in texts] if has_commands else texts
+        self._read_beginnings(words)
+        if "=" in whole:
+            for ply, text in enumerate(words):
+                self._read_pairs(ply, text)
+        if has_commands:
+            for ply, text in enumerate(texts):
+                self._read_commands(ply, text)
+        for ply in self._without_cp():
+            if words[ply] and self._mate[ply] is None and _LOOKS_LIKE_ONE.search(words[ply]):
+                self.unread.add(ply)
+
+    def turn_to_movers(self, blacks_plies: range) -> bool:
+        """Make all scores the mover's, and return whether that took a guess."""
+        forms = set(self._forms)
+        if any(form.is_whites for form in forms):
+            self._turn([ply for ply in blacks_plies if self._forms[ply].is_whites])
+        is_sure = all(form.side_is_sure for form in forms)
+        if is_guessed := not is_sure and self._are_from_the_other_side():
+            self._turn(blacks_plies)
+        return is_guessed
+
+    def record(self) -> GameRecord:
+        return GameRecord(
+            time_ms=column_of(tuple(self._time_ms)),
+            clock_ms=column_of(tuple(self._clock_ms)),
+            score_cp=column_of(tuple(self._cp)),
+            mate=column_of(tuple(self._moves_to_mate())),
+            depth=column_of(tuple(self._depth)),
+            seldepth=column_of(tuple(self._seldepth)),
+            nodes=column_of(tuple(self._nodes)),
+        )
+
+    def _read_beginnings(self, words: Sequence[str]) -> None:
+        """Read the score, depth, time and nodes that the comments begin with."""
+        found = _BEGINNING.findall("\n".join(words) + "\n")
+        lines, scores, depths, visited, times, nodes, lone_times, lone_scores = zip(
+            *found, strict=True
+        )
+        self._forms = list(map(_slashed_form, times, lines))
+        scores, times = _either(scores, lone_scores), _either(times, lone_times)
+        self._cp = list(map(_centipawns, scores))
+        self._depth = list(map(_depth, depths))
+        self._time_ms = list(map(_milliseconds, times))
+        self._nodes: list[int | None] = [None] * len(words)
+        if any(visited) or any(nodes):
+            for ply, (after_depth, after_time) in enumerate(zip(visited, nodes, strict=True)):
+                self._nodes[ply] = _count(after_depth or after_time)
+                # Only Banksia's GUI gives bare nodes, and its times are milliseconds.
+                if after_time:
+                    self._time_ms[ply] = _milliseconds(times[ply], bare_ms=1)
+        for ply in self._without_cp():
+            if scores[ply]:
+                self._read_score(ply, scores[ply], self._forms[ply])
+
+    def _read_pairs(self, ply: int, words: str) -> None:
+        # An engine's own words follow "line=", and may hold anything.
+        for short_key, long_key, text in _PAIR.findall(words.partition("line=")[0]):
+            value = text.strip()
+            match short_key or long_key:
+                case "d":
+                    self._depth[ply] = _depth(value)
+                case "sd":
+                    self._seldepth[ply] = _depth(value)
+                case "n":
+                    self._nodes[ply] = _count(value)
+                case "mt":
+                    self._time_ms[ply] = _milliseconds(value, bare_ms=1)
+                case "tl":
+                    self._clock_ms[ply] = _milliseconds(value, bare_ms=1)
+                case key if value and not self._forms[ply].is_whites:
+                    self._read_score(ply, value, _SURELY_WHITES if key == "wv" else _SURELY_MOVERS)
+
+    def _read_commands(self, ply: int, text: str) -> None:
+        for name, spaced in _COMMAND.findall(text):
+            value = spaced.replace(" ", "")
+            if name == "eval":
+                if self._cp[ply] is None and self._mate[ply] is None:
+                    self._read_eval(ply, value)
+            elif (time_ms := _milliseconds(value)) is None:
+                self.unread.add(ply)
+            elif name == "clk":
+                self._clock_ms[ply] = time_ms
+            else:
+                self._time_ms[ply] = time_ms
+
+    def _read_eval(self, ply: int, value: str) -> None:
+        if not (found := _EVAL.fullmatch(value)):
+            self.unread.add(ply)
+            return
+        score, depth = found.groups("")
+        if value == "0,0":
+            return
+        self._depth[ply] = _depth(depth)
+        if "#" in score or "." in score or not depth:
+            self._read_score(ply, score, _ANALYSIS)
+            return
+        self._forms[ply] = _CHESSBASE
+        if 0 < (plies := _MATE_CP - abs(int(score))) <= _LONGEST_MATE:
+            self._mate[ply], self._mates[ply] = plies if int(score) > 0 else -plies, _Mates.PLIES
+        else:
+            self._cp[ply] = int(score)
+
+    def _read_score(self, ply: int, text: str, form: _Form) -> None:
+        """Read a score in pawns, or a mate, in place of any that was read before."""
+        self._cp[ply], self._mate[ply], self._forms[ply] = _centipawns(text), None, form
+        if self._cp[ply] is not None:
+            return
+        if not _IS_SCORE.fullmatch(text) or (distance := int(text.lstrip("+-M#"))) > _LONGEST_MATE:
+            self.unread.add(ply)
+            return
+        self._mate[ply] = -distance if "-" in text else distance
+        is_in_moves = "#" in text and form.mates is _Mates.PLIES
+        self._mates[ply] = _Mates.MOVES if is_in_moves else form.mates
+
+    def _without_cp(self) -> list[int]:
+        return [ply for ply, cp in enumerate(self._cp) if cp is None]
+
+    def _turn(self, plies: Sequence[int]) -> None:
+        for ply in plies:
+            cp, mate = self._cp[ply], self._mate[ply]
+            self._cp[ply], self._mate[ply] = cp and -cp, mate and -mate
+
+    def _are_from_the_other_side(self) -> bool:
+        """Return whether the scores are plainly from another side than their form has it.
+
+        Several programs let the user choose the side, and do not write the choice down.
+        """
+        scores = [
+            cp or _CLEAR_CP * (mate or 0) for cp, mate in zip(self._cp, self._mate, strict=True)
+        ]
+        if all(form.side_is_sure for form in compress(self._forms, scores)):
+            return False
+        alike = [
+            (one > 0) == (other > 0)
+            for one, other in pairwise(scores)
+            if abs(one) >= _CLEAR_CP and abs(other) >= _CLEAR_CP
+        ]
+        return len(alike) >= _CLEAR_PAIRS and sum(alike) >= 0.9 * len(alike)
+
+    def _moves_to_mate(self) -> list[int | None]:
+        found = {ply: mate for ply in self._mates if (mate := self._mate[ply]) is not None}
+        # In plies, the mover's own mates are odd and its opponent's even.
+        may_be_plies = all(mate % 2 == (mate > 0) for mate in found.values() if mate)
+        moves = self._mate.copy()
+        for ply, mate in found.items():
+            form = self._forms[ply]
+            # TCEC's mates are plies, though some engines' break the rule of odd and even.
+            is_trusted = may_be_plies or form.side_is_sure or form.is_whites
+            if self._mates[ply] is _Mates.MOVES_AFTER:
+                moves[ply] = mate + (mate >= 0)
+            elif self._mates[ply] is _Mates.PLIES and is_trusted:
+                moves[ply] = (mate + (mate > 0)) // 2
+        return moves
+
+
+def _either(texts: tuple[str, ...], others: tuple[str, ...]) -> tuple[str, ...]:
+    """Join two columns of which at most one has a text in each place."""
+    return tuple(map(add, texts, others)) if any(others) else texts
+
+
+@lru_cache(maxsize=_CACHED_VALUES)
+def _slashed_form(time: str, expected_line: str) -> _Form:
+    """Return the form of a score that a slash follows, by what is written around it."""
+    if not time.endswith("s"):
+        return _OF_A_GUI if expected_line or time else _PLAIN
     # fastchess and cuplog write times so, and never White's scores.
-    note.side_is_sure = has_unit and time[-5:-4] == "."
+    return _SURELY_MOVERS if time[-5:-4] == "." else _PLAIN
 
 
-def _read_pair(note: _Note, key: str, value: str) -> None:
-    match key:
-        case "d":
-            note.depth = _count(value)
-        case "sd":
-            note.seldepth = _count(value)
-        case "n":
-            note.nodes = _count(value)
-        case "mt":
-            note.time_ms = _milliseconds(value, bare_ms=1)
-        case "tl":
-            note.clock_ms = _milliseconds(value, bare_ms=1)
-        case "wv" | "ev" if value and not note.is_whites:
-            note.cp = note.mate = None
-            note.is_whites, note.side_is_sure = key == "wv", True
-            _read_score(note, value)
-
-
-def _read_command(note: _Note, name: str, value: str) -> None:
-    if name == "eval":
-        if note.cp is None and note.mate is None:
-            _read_eval(note, value)
-    elif (time_ms := _milliseconds(value)) is None:
-        note.is_unread = True
-    elif name == "clk":
-        note.clock_ms = time_ms
-    else:
-        note.time_ms = time_ms
-
-
-def _read_eval(note: _Note, value: str) -> None:
-    if not (found := _EVAL.fullmatch(value)):
-        note.is_unread = True
-        return
-    score, depth = found.groups()
-    if value == "0,0":
-        return
-    note.is_whites, note.depth = True, _count(depth or "")
-    if "#" in score or "." in score or not depth:
-        _read_score(note, score)
-        note.mates, note.side_is_sure = _Mates.MOVES_AFTER, True
-    elif 0 < (plies := _MATE_CP - abs(int(score))) <= _LONGEST_MATE:
-        note.mate = plies if int(score) > 0 else -plies
-    else:
-        note.cp = int(score)
-
-
-def _read_score(note: _Note, text: str) -> None:
-    """Read a score in pawns, or a mate, into the note."""
-    if not re.fullmatch(_SCORE, text):
-        note.is_unread = True
-    elif "M" not in text and "#" not in text:
-        note.cp = round(100 * float(text.replace(",", ".")))
-    elif (distance := int(text.lstrip("+-M#"))) > _LONGEST_MATE:
-        note.is_unread = True
-    else:
-        note.mate = -distance if "-" in text else distance
-        note.mates = _Mates.MOVES if "#" in text else _Mates.PLIES
+@lru_cache(maxsize=_CACHED_VALUES)
+def _centipawns(text: str) -> int | None:
+    """Return a score that is written in pawns, or None for a mate or any other text."""
+    if "M" in text or "#" in text or not _IS_SCORE.fullmatch(text):
+        return None
+    return round(100 * float(text.replace(",", ".")))
 
 
 def _count(text: str) -> int | None:
-    return int(text) if re.fullmatch(r"[0-9]{1,15}", text) else None
+    return int(text) if text.isdecimal() and len(text) <= 15 else None
 
 
+_depth = lru_cache(maxsize=_CACHED_VALUES)(_count)
+
+
+@lru_cache(maxsize=_CACHED_VALUES)
 def _milliseconds(text: str, bare_ms: int = 1000) -> int | None:
     """Return a time in milliseconds, or None. `bare_ms` is the unit of a number that names none."""
-    if not re.fullmatch(_TIME, text):
+    if not _IS_TIME.fullmatch(text):
         return None
     if ":" in text:
         parts = reversed(text.split(":"))
         return round(1000 * sum(float(part) * 60.0**at for at, part in enumerate(parts)))
     unit = 1 if text.endswith("ms") else 1000 if text.endswith("s") else bare_ms
     return round(unit * float(text.rstrip(" ms").replace(",", ".")))
-
-
-def _turn(note: _Note) -> None:
-    note.cp, note.mate = note.cp and -note.cp, note.mate and -note.mate
-
-
-def _are_from_the_other_side(notes: Sequence[_Note]) -> bool:
-    """Return whether the scores are plainly from another side than their form has it.
-
-    Several programs let the user choose the side, and do not write the choice down.
-    """
-    if all(note.side_is_sure for note in notes if note.cp or note.mate):
-        return False
-    scores = [note.cp or _CLEAR_CP * (note.mate or 0) for note in notes]
-    alike = [
-        (one > 0) == (other > 0)
-        for one, other in pairwise(scores)
-        if min(abs(one), abs(other)) >= _CLEAR_CP
-    ]
-    return len(alike) >= _CLEAR_PAIRS and sum(alike) >= 0.9 * len(alike)
-
-
-def _moves_to_mate(note: _Note, may_be_plies: bool) -> int | None:
-    if note.mate is None:
-        return None
-    if note.mates is _Mates.MOVES_AFTER:
-        return note.mate + (note.mate >= 0)
-    # TCEC's mates are plies, though some engines' break the rule of odd and even.
-    if note.mates is _Mates.PLIES and (may_be_plies or note.side_is_sure or note.is_whites):
-        return (note.mate + (note.mate > 0)) // 2
-    return note.mate

@@ -5,6 +5,7 @@ A test holds that every stored field and value is either of version 1 or listed 
 """
 
 from enum import Enum
+from functools import cache
 
 import attrs
 
@@ -74,6 +75,8 @@ ADDED: dict[tuple[type, str], int] = {
 }
 # The version of an event in which placeholders stand for private values.
 PLACEHOLDERS_SINCE = 3
+# Every version can hold any value of these types.
+_PLAIN_TYPES = (str, int, bool, str | None, int | None, tuple[tuple[str, str], ...])
 
 
 def version_needed(value: object) -> int:
@@ -88,7 +91,17 @@ def version_needed(value: object) -> int:
     if isinstance(value, ev.CupAttached) and not format_of(value.definition).needs_winner:
         # The first release laid games over cups alone.
         versions.append(2)
-    for field in attrs.fields(kind) if attrs.has(kind) else ():
-        if (part := getattr(value, field.name)) != field.default:
-            versions += [ADDED.get((kind, field.name), 1), version_needed(part)]
+    for name, default, added_in in _fields_to_check(kind):
+        if (part := getattr(value, name)) != default:
+            versions += [added_in, version_needed(part)]
     return max(versions)
+
+
+@cache
+def _fields_to_check(kind: type) -> list[tuple[str, object, int]]:
+    """Return the name, default and first version of each field that may need a later version."""
+    return [
+        (field.name, field.default, ADDED.get((kind, field.name), 1))
+        for field in (attrs.fields(kind) if attrs.has(kind) else ())
+        if (kind, field.name) in ADDED or field.type not in _PLAIN_TYPES
+    ]

@@ -56,9 +56,7 @@ _LOOKS_LIKE_ONE = re.compile(
 )
 # Banksia marks only the last move of the book.
 END_OF_BOOK = "End of opening"
-_BOOK = re.compile(
-    r"\n(?:book|\(?Book(?: move)?\)?(?:$|[,;])|B(?:/0)?(?: \d+s?)?$)", re.MULTILINE
-)
+_BOOK = re.compile(r"\n(?:book|\(?Book(?: move)?\)?(?:$|[,;])|B(?:/0)?(?: \d+s?)?$)", re.MULTILINE)
 # CCRL and ChessBase give the moves of the book as searches that found nothing.
 _NO_SEARCH = re.compile(r"\+0\.00/1 0s$|\[%eval 0,0\]")
 

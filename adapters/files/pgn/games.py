@@ -5,7 +5,7 @@ from attrs import evolve
 from cuplog.adapters.files.pgn import comments
 from cuplog.adapters.files.pgn.intake import ForeignGame
 from cuplog.adapters.files.pgn.positions import opening_from
-from cuplog.adapters.files.pgn.reader import RESULTS, PgnGame
+from cuplog.adapters.files.pgn.reader import PgnGame
 from cuplog.domain.game.record import GameRecord
 from cuplog.domain.game.terms import Opening
 from cuplog.projections.findings import Action, Findings
@@ -15,9 +15,10 @@ def contents(game: ForeignGame, findings: Findings) -> tuple[Opening, GameRecord
     """Return a game's book moves as an opening, and the rest with their comments' values."""
     assert game.replayed
     start, moves = game.replayed.start, game.replayed.moves
-    if not any("{" in line for line in game.pgn.movetext):
+    texts = game.replayed.comments or game.pgn.main_line().comments
+    if not any(texts):
         return opening_from(start, game.tags), GameRecord(tuple(moves))
-    notes = comments.notes_of(_comments(game.pgn), white_starts=start.turn)
+    notes = comments.notes_of(texts, white_starts=start.turn)
     for text in notes.unread:
         kind = "an evaluation in a form that is not known"
         findings.note(Action.DROPPED, kind, f"{game.place}: {{{text:.80}}}", "comment")
@@ -36,15 +37,5 @@ def book_key(game: PgnGame) -> str:
     has_end_mark = comments.END_OF_BOOK in " ".join(game.movetext)
     if not (has_end_mark or comments.begins_with_book(game.movetext[0])):
         return ""
-    return " ".join(list(game.sans())[: comments.book_plies(_comments(game))])
-
-
-def _comments(game: PgnGame) -> list[str]:
-    """Return one comment text for each move."""
-    texts: list[list[str]] = []
-    for token in game.tokens():
-        if token[0] == "{" and texts:
-            texts[-1].append(token.strip("{}"))
-        elif token[0] != "{" and token not in RESULTS:
-            texts.append([])
-    return [" ".join(parts) for parts in texts]
+    sans, texts = game.main_line()
+    return " ".join(sans[: comments.book_plies(texts)])

@@ -6,7 +6,7 @@ from contextlib import suppress
 from itertools import islice
 
 import chess
-from attrs import frozen
+from attrs import field, frozen
 
 from cuplog.adapters.files.pgn.positions import board_from, push_san, variant_of
 from cuplog.adapters.files.pgn.reader import RESULTS, PgnGame
@@ -26,7 +26,8 @@ class Replayed:
 
     With a `cause`, `moves` end before one that could not be made.
 
-    `forced` is the result, if they leave no legal move.
+    `forced` is the result, if they leave no legal move. `comments` has a text for each move, unless
+    the game had to be replayed with care.
     """
 
     start: chess.Board
@@ -35,6 +36,7 @@ class Replayed:
     kind: str = ""
     cause: str = ""
     has_start: bool = True
+    comments: list[str] | None = field(default=None, eq=False)
 
     @property
     def reach(self) -> tuple[bool, int]:
@@ -59,11 +61,11 @@ def _replayed(game: PgnGame, chess960: bool) -> Replayed:
     except ValueError as error:
         return Replayed(_USUAL_START, [], None, "an illegal position", str(error), has_start=False)
     try:
-        board = QuickBoard(start)
-        moves = list(map(board.push_san, game.words()))
+        board, (sans, comments) = QuickBoard(start), game.quick_main_line()
+        moves = list(map(board.push_san, sans))
     except ValueError:
         return replayed_with_care(game, start or _USUAL_START)
-    return Replayed(start or _USUAL_START, moves, board.forced_result())
+    return Replayed(start or _USUAL_START, moves, board.forced_result(), comments=comments)
 
 
 def replayed_with_care(game: PgnGame, start: chess.Board) -> Replayed:

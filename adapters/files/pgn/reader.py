@@ -7,6 +7,7 @@ second blank line, and knows no line numbers. python-chess still judges every mo
 import re
 from collections.abc import Iterable, Iterator
 from pathlib import Path
+from typing import NamedTuple
 
 from attrs import define, field
 
@@ -33,10 +34,18 @@ _EVENT_AT_END = re.compile(r'\[Event "[^"]*+"\]$')
 _FIRST_MOVE = re.compile(r"1\s*\.\s*[a-hN]")
 _BRACES = re.compile(r"[{};]")
 _TOKEN = re.compile(r"\{[^}]*\}?|;[^\n]*|[()]|\$\d+|\d+\s*[.…]+|[^\s{();$]+")
-_ANNOTATION = re.compile(r"[{(;$!?]")
+_ANNOTATION = re.compile(r"[(;$!?]")
+_COMMENT = re.compile(r"\{\{*([^}]*)\}?")
 _MOVE_NUMBER = re.compile(r" [0-9]++\.+")
 _NOT_MOVES = re.compile(r"\{[^}]*\}?| ")
 _GLYPH = re.compile(r"[-+=/!?~±∓⩲⩱∞.…]+|e\.p\.|\d+|N|TN")
+
+
+class MainLine(NamedTuple):
+    """A game's moves as written, and for each the text of its comments, without braces."""
+
+    sans: list[str]
+    comments: list[str]
 
 
 @define
@@ -81,22 +90,47 @@ class PgnGame:
     def sans(self) -> Iterator[str]:
         return (token for token in self.tokens() if token[:1] != "{" and token not in RESULTS)
 
-    def words(self) -> list[str]:
-        """Return the moves as `sans` does, but quicker.
+    def main_line(self) -> MainLine:
+        return _main_line_of(self.tokens())
 
-        For a text without comments, it may also return words that are no moves.
+    def quick_main_line(self) -> MainLine:
+        """Return what `main_line` does, but quicker.
+
+        It may also return words that are no moves, so play them before you trust it.
         """
-        text = " ".join(self.movetext)
-        if _ANNOTATION.search(text):
-            return list(self.sans())
-        words = _MOVE_NUMBER.sub(" ", f" {text}").split()
-        return words[:-1] if words and words[-1] in RESULTS else words
+        parts = _COMMENT.split(" ".join(self.movetext))
+        # A brace stands in each comment's place.
+        outside, comments = " { ".join(parts[::2]), parts[1::2]
+        if _ANNOTATION.search(outside):
+            return self.main_line()
+        words = _MOVE_NUMBER.sub(" ", f" {outside}").split()
+        if words and words[-1] in RESULTS:
+            words.pop()
+        if not comments:
+            return MainLine(words, [""] * len(words))
+        if len(words) == 2 * len(comments) and "{" not in words[::2]:
+            return MainLine(words[::2], comments)
+        texts = iter(comments)
+        return _main_line_of([word + next(texts) if word == "{" else word for word in words])
 
     def book_text(self) -> str:
         """Return a key for games whose book moves are written alike; empty if none is marked."""
         text = " ".join(self.movetext)
         end = text.rfind("{book") + 1
         return _NOT_MOVES.sub("", text[:end]) if end else ""
+
+
+def _main_line_of(tokens: Iterable[str]) -> MainLine:
+    sans: list[str] = []
+    comments: list[list[str]] = []
+    for token in tokens:
+        if token[:1] == "{":
+            if comments:
+                comments[-1].append(token.strip("{}"))
+        elif token not in RESULTS:
+            sans.append(token)
+            comments.append([])
+    return MainLine(sans, list(map(" ".join, comments)))
 
 
 def read_games(path: Path) -> Iterator[PgnGame]:

@@ -6,7 +6,7 @@ from pathlib import Path
 import chess
 
 from cuplog.adapters.files.pgn import moves
-from cuplog.adapters.files.pgn.reader import games_in
+from cuplog.adapters.files.pgn.reader import PgnGame, games_in
 from cuplog.adapters.files.pgn.writer import movetext, pgn_text
 from cuplog.domain.game.terms import Opening
 from tests.domain.game.test_position import STARTS
@@ -55,6 +55,23 @@ def test_damaged_move_text_is_read_as_python_chess_reads_it():
                 assert found == moves.replayed_with_care(game, start), text
                 causes.append(bool(found.cause))
     assert 200 < sum(causes) < len(causes) - 200
+
+
+def test_each_comment_goes_with_its_move_on_the_quick_way_too():
+    chance, compared = random.Random(6), 0
+    extras = ["", "{}", "{a} {b}", "{{(c; $1!}", "{d\ne}", "$2 {f}", "(1. a3 {g})", "; {h\n", "+-"]
+    for _ in range(300):
+        notes = [f"{{{chance.random()}}}"] * 12 + chance.sample(extras, 2)
+        words = ["", "1. e4", "e5", "2.Nf3", "2... Nc6", "1-0"]
+        text = "".join(f"{word} {chance.choice(notes)} " for word in words[chance.randrange(2) :])
+        text = text.rpartition("1-0")[0] + "1-0" if chance.randrange(4) else text
+        game = PgnGame(1, 1, movetext=text.split("\n"))
+        if (found := moves.replayed(game)).comments:
+            expected = game.main_line().comments
+            assert [each.split() for each in found.comments] == [e.split() for e in expected], text
+            compared += 1
+        assert found.moves == ["e2e4", "e7e5", "g1f3", "b8c6"], text
+    assert compared > 200
 
 
 def test_moves_are_written_as_python_chess_writes_them():

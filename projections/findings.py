@@ -51,6 +51,10 @@ class Findings:
         self._counts[key := (finding.action, finding.kind, finding.unit)] += finding.count
         self._examples[key] = [*self._examples[key], *finding.examples][:_EXAMPLES]
 
+    def forget(self, action: Action, kind: str, unit: str = "game") -> None:
+        self._counts.pop(key := (action, kind, unit), None)
+        self._examples.pop(key, None)
+
     def listed(self) -> list[Finding]:
         return [
             Finding(*key, count, tuple(self._examples[key])) for key, count in self._counts.items()

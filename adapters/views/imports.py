@@ -9,6 +9,7 @@ _UNORDERED = "The games' order is not known, so a pair played in the wrong order
 def imported_lines(report: Imported) -> list[str]:
     known = "was there already" if report.known == 1 else "were there already"
     counts = {known: report.known, "corrected": report.corrected}
+    counts["scheduled (unfinished)"] = report.scheduled
     counts |= {f"skipped ({kind})": count for kind, count in report.skipped.items()}
     notes = "".join(f", {count:,} {what}" for what, count in counts.items() if count)
     lines = [f"{file}: imported before" for file in report.repeated_files]

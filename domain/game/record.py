@@ -64,4 +64,6 @@ def filled(column: Column, plies: int) -> Column:
 
 
 def column_of(values: Column) -> Column:
-    return () if values.count(None) == len(values) else values
+    """Return the values, or an empty column if all are None."""
+    is_blank = not values or (values[0] is None and values.count(None) == len(values))
+    return () if is_blank else values

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Hashable, Iterable, Mapping
 from enum import IntEnum
+from functools import lru_cache
 from hashlib import blake2b
 from typing import NamedTuple
 
@@ -66,7 +67,12 @@ class GameKeys(NamedTuple):
 
 def uci_mark(moves: Iterable[str]) -> str:
     """Return their squares, but for the back ranks, as notations differ on where castling goes."""
-    return "".join([move[2:4] for move in moves if move[3:4] not in "18"])
+    return "".join(map(_marked_square, moves))
+
+
+@lru_cache(maxsize=2**12)
+def _marked_square(move: str) -> str:
+    return "" if move[3:4] in "18" else move[2:4]
 
 
 def moves_key(fen: str | None, mark: str) -> int:

@@ -4,6 +4,7 @@ import math
 from bisect import bisect
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
+from functools import cached_property
 from itertools import islice
 from typing import ClassVar
 
@@ -89,9 +90,9 @@ class Recorded:
                 (main if is_main(tags) else others).append(listing)
         return [*(under_schedule(main, self.schedule) if self.schedule else main), *others]
 
-    @property
+    @cached_property
     def outline(self) -> Sequence[Listing]:
-        """As much of `listings` as `shape_of` needs."""
+        """As much of `listings` as `shape_of` needs. Ask for it only after the last entry."""
         if self.schedule:
             return self.listings
         outline = Outline()

@@ -159,9 +159,10 @@ def games_in(lines: Iterable[tuple[int, str]], path: Path) -> Iterator[PgnGame]:
                 if is_plain and is_short and not game.movetext and name not in game.tags:
                     game.tags[name] = parts[1].strip()
                     continue
-            elif game.tags and "{" not in line:
+            elif game.tags:
                 game.movetext.append(line)
-                is_over = line.endswith(_ENDINGS) and ";" not in line
+                in_comment = "{" in line and line[-1] != "}" and _ends_in_comment(line, False)
+                is_over = not in_comment and line.endswith(_ENDINGS) and ";" not in line
                 continue
         tags, rest = _split_tags(line) if first == "[" else (_NO_TAGS, line)
         if in_comment and game:

@@ -61,11 +61,15 @@ class CupFit:
 
 @frozen
 class Imported:
-    """The outcome of an import, in counts of games. `skipped` counts them by the reason."""
+    """The outcome of an import, in counts of games.
+
+    `scheduled` are unfinished, and the log keeps their pairings. `skipped` counts by the reason.
+    """
 
     added: int
     known: int
     corrected: int
+    scheduled: int
     skipped: dict[str, int]
     findings: list[Finding]
     repeated_files: list[Path]
@@ -124,7 +128,7 @@ def import_games(
     def skip(file: Path, game: PgnGame, cause: str) -> None:
         skipped[file].append(f"{game.place}: {cause}")
         if cause == "it is unfinished":
-            open_games.add(game)
+            open_games.add(game, f"{file}: {game.place}")
 
     def incoming_file(file: Path) -> IncomingFile:
         count = found[file].count + len(skipped[file])
@@ -203,6 +207,7 @@ def import_games(
         added=importer.added,
         known=importer.known,
         corrected=importer.corrected,
+        scheduled=open_games.scheduled,
         skipped=intake.findings.dropped(),
         findings=intake.findings.listed(),
         repeated_files=list(map(Path, importer.repeated_files)),

@@ -25,6 +25,25 @@ def test_importing_twice_adds_nothing_and_a_grown_file_only_its_new_games(cup):
     assert cup.places() == ["A", "C", "B"]
 
 
+def test_unfinished_games_that_the_schedule_keeps_are_not_called_skipped(cup):
+    games = [(1, "A", "B", "1-0"), (1, "C", "D", "0-1"), (2, "A", "C", "*"), (2, "B", "D", "*")]
+    # An earlier copy of a finished game, and a game whose players are not yet known.
+    games += [(1, "A", "B", "*"), (3, "?", "?", "*")]
+    text = "".join(
+        pgn_text({"Event": "E", "Round": at, "White": a, "Black": b, "Result": result}, [result])
+        for at, a, b, result in games
+    )
+    done = cup("import", cup.put("a.pgn", text), "--log", cup.log)
+    assert "2 games added, 2 scheduled (unfinished), 2 skipped (unfinished)." in done.stdout
+    report = cup.json("import", "a.pgn", "--log", cup.log)
+    numbers = {
+        each["action"]: re.findall(r"game (\d)", " ".join(each["examples"]))
+        for each in report["findings"]
+    }
+    assert numbers == {"kept": ["3", "4"], "dropped": ["5", "6"]}
+    assert (report["scheduled"], report["skipped"]) == (2, {"unfinished": 2})
+
+
 def test_corrections_are_events(cup):
     cup("import", cup.put("a.pgn", game("A", "B", "1-0")), "--log", cup.log)
     assert (

@@ -93,7 +93,7 @@ class UciEngine(Driver):
         return None if b"bestmove" in output else last_line(output)
 
     def ponder(self, referee: Referee, timeout_ms: int) -> None:
-        guess, board = _PONDER.search(self.output), referee.board.copy(stack=False)
+        guess, board = _PONDER.search(self.output), referee.board.to_python_chess()
         try:
             move = board.push_uci(guess[1].decode() if guess else "")
         except ValueError:

@@ -21,7 +21,7 @@ class GrowingEpd(GrowingGames):
         position = Position(game.start.opening)
         for move in (self._tournament.log.record(game.end) or GameRecord()).moves:
             position.push(move)
-        board = position.board
+        board = position.board.to_python_chess()
         counters = f"hmvc {board.halfmove_clock}; fmvn {board.fullmove_number};"
         return f"{board.epd()} {counters}".encode() + _LINE_END
 

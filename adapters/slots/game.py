@@ -141,7 +141,9 @@ class Game:
     ) -> GameRecord:
         columns = [column_of(values) for values in zip(*self._rows, strict=True)] or [()] * 7
         time_ms, clock_ms, score_cp, mate, depth, seldepth, nodes = columns
-        is_probed = outcome.termination is Termination.TABLEBASE
+        wdl = None
+        if self._probe and outcome.termination is Termination.TABLEBASE:
+            wdl = self._probe(self._referee.board.to_python_chess())
         return GameRecord(
             *(
                 tuple(self._referee.moves),
@@ -155,7 +157,7 @@ class Game:
             ),
             *(fault, transcripts),
             remarks=self._remarks(),
-            wdl=self._probe(self._referee.board) if self._probe and is_probed else None,
+            wdl=wdl,
         )
 
     @property

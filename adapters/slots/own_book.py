@@ -37,7 +37,7 @@ class BookPlayer:
         self.plies: list[int] = []
 
     def search(self, referee: Referee, timeout_ms: int) -> tuple[str, int, Thought]:
-        if self._is_in_book and (move := self._choice(referee.board)):
+        if self._is_in_book and (move := self._choice(referee.board.to_python_chess())):
             self.plies.append(len(referee.moves))
             self._engine.output = b""
             return move.uci(), 0, NO_THOUGHT
@@ -50,7 +50,7 @@ class BookPlayer:
         if board.fullmove_number > self._book.moves:
             return None
         with open_reader(self._book.path) as reader:
-            entries = list(reader.find_all(board.copy(stack=False)))
+            entries = list(reader.find_all(board))
         # Seeded by the game, so that a replay takes the same path.
         chance = random.Random(f"{self._book.seed} {self._game} {board.ply()}")
         weights = [each.weight for each in entries]

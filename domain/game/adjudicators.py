@@ -14,9 +14,10 @@ from cuplog.domain.game.adjudication import (
     TablebaseScope,
 )
 from cuplog.domain.game.outcome import Outcome, Result, Termination
+from cuplog.domain.game.quick_board import QuickBoard
 
 # Takes the board after the move, and the mover's score if it gave one.
-Adjudicator = Callable[[chess.Board, int | None], Outcome | None]
+Adjudicator = Callable[[QuickBoard, int | None], Outcome | None]
 # Syzygy's value for the side to move, from -2 to 2, if there is a table.
 Probe = Callable[[chess.Board], int | None]
 
@@ -28,12 +29,12 @@ class _Draw:
         self._first_ply = 2 * rule.from_move + uncounted_plies
         self._quiet_plies = 0
 
-    def judge(self, board: chess.Board, score_cp: int | None) -> Outcome | None:
+    def judge(self, board: QuickBoard, score_cp: int | None) -> Outcome | None:
         if score_cp is None or abs(score_cp) > self._score_cp:
             self._quiet_plies = 0
         else:  # a capture or a pawn move starts a new streak
             self._quiet_plies = self._quiet_plies + 1 if board.halfmove_clock else 1
-        if self._quiet_plies >= self._plies_needed and board.ply() >= self._first_ply:
+        if self._quiet_plies >= self._plies_needed and board.ply >= self._first_ply:
             return Outcome(Result.DRAW, Termination.DRAW_RULE)
         return None
 
@@ -44,7 +45,7 @@ class _Resign:
         self._losing = [0, 0]
         self._winning = [0, 0]
 
-    def judge(self, board: chess.Board, score_cp: int | None) -> Outcome | None:
+    def judge(self, board: QuickBoard, score_cp: int | None) -> Outcome | None:
         rule, mover = self._rule, not board.turn
         if score_cp is None:
             self._losing[mover] = self._winning[mover] = 0
@@ -65,7 +66,7 @@ class _SharedResign:
         self._rule = rule
         self._plies = 0
 
-    def judge(self, board: chess.Board, score_cp: int | None) -> Outcome | None:
+    def judge(self, board: QuickBoard, score_cp: int | None) -> Outcome | None:
         is_large = score_cp is not None and abs(score_cp) >= self._rule.score_cp
         self._plies = self._plies + 1 if is_large else 0
         if self._plies < 2 * self._rule.moves or (score_cp or 0) >= 0:
@@ -77,15 +78,15 @@ class _MoveCap:
     def __init__(self, max_moves: int, uncounted_plies: int) -> None:
         self._last_ply = 2 * max_moves + uncounted_plies
 
-    def judge(self, board: chess.Board, score_cp: int | None) -> Outcome | None:
-        return Outcome(Result.DRAW, Termination.MOVE_CAP) if board.ply() >= self._last_ply else None
+    def judge(self, board: QuickBoard, score_cp: int | None) -> Outcome | None:
+        return Outcome(Result.DRAW, Termination.MOVE_CAP) if board.ply >= self._last_ply else None
 
 
 class _Tablebase:
     def __init__(self, rule: TablebaseRule, probe: Probe) -> None:
         self._rule, self._probe = rule, probe
 
-    def judge(self, board: chess.Board, score_cp: int | None) -> Outcome | None:
+    def judge(self, board: QuickBoard, score_cp: int | None) -> Outcome | None:
         rule = self._rule
         # A table's value is exact only straight after a capture or a pawn move.
         if (
@@ -94,7 +95,7 @@ class _Tablebase:
             or board.castling_rights
         ):
             return None
-        if (wdl := self._probe(board)) is None:
+        if (wdl := self._probe(board.to_python_chess())) is None:
             return None
         is_drawn = abs(wdl) < (1 if rule.ignore_fifty else 2)
         if rule.scope is (TablebaseScope.WINS if is_drawn else TablebaseScope.DRAWS):

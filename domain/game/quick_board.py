@@ -1,12 +1,12 @@
-"""A board for going through many finished games: SAN to UCI, UCI to SAN, and FEN.
+"""A board for going through many games: legal moves, SAN to UCI, UCI to SAN, and FEN.
 
 It gives python-chess's answers in a tenth of the time, and the tests hold the two together. It
-raises ValueError at an illegal move, and at any that is not written in the usual way. It is of no
-use after that, and does not say what is wrong: for that, ask python-chess.
+raises ValueError at an illegal move, and at any that is not written in the usual way. It then
+stays as it was, and does not say what is wrong: for that, ask python-chess.
 """
 
 import re
-from collections.abc import Iterable
+from collections.abc import Hashable, Iterable
 from functools import lru_cache
 
 import chess
@@ -21,6 +21,8 @@ _RUNS = [(_EMPTY * length, str(length)) for length in range(8, 1, -1)]
 _STRAIGHTS = [chess.BB_RANK_ATTACKS[at][0] | chess.BB_FILE_ATTACKS[at][0] for at in chess.SQUARES]
 _DIAGONALS = [chess.BB_DIAG_ATTACKS[at][0] for at in chess.SQUARES]
 _LINES = [_STRAIGHTS[at] | _DIAGONALS[at] for at in chess.SQUARES]
+_OFF_LINES = [chess.BB_ALL & ~lines for lines in _LINES]
+_KING_STEPS = [list(chess.SquareSet(steps)) for steps in BB_KING_ATTACKS]
 _BETWEEN = [[chess.between(one, other) for other in chess.SQUARES] for one in chess.SQUARES]
 # What each piece attacks on an empty board.
 _REACH = {
@@ -97,9 +99,11 @@ def _read_uci(text: str) -> tuple[int, int, str]:
 
 
 class QuickBoard:
+    """A position. Its public attributes mean what python-chess's do, and are only to be read."""
+
     __slots__ = (
-        *("_chess960", "_halfmoves", "_king", "_occupied", "_other", "_other_king", "_own"),
-        *("_passant", "_ply", "_rights", "_sets", "_squares", "_took", "in_check"),
+        *("_chess960", "_king", "_other", "_other_king", "_own", "_passant", "_sets", "_squares"),
+        *("_took", "castling_rights", "halfmove_clock", "in_check", "occupied", "ply", "turn"),
     )
 
     def __init__(self, start: chess.Board | None = None) -> None:
@@ -108,14 +112,14 @@ class QuickBoard:
         if start and start.status() & ~_PLAYABLE:
             raise ValueError("the position is not legal")
         sets, squares = _pieces_on(start) if start else _USUAL_PIECES
-        self._sets, self._squares, self._occupied = sets.copy(), squares.copy(), board.occupied
+        self._sets, self._squares, self.occupied = sets.copy(), squares.copy(), board.occupied
         self._own, self._other = (_WHITE, _BLACK) if board.turn else (_BLACK, _WHITE)
         self._king = sets[self._own.king].bit_length() - 1
         self._other_king = sets[self._other.king].bit_length() - 1
-        self._rights = start.clean_castling_rights() if start else chess.BB_CORNERS
+        self.castling_rights = start.clean_castling_rights() if start else chess.BB_CORNERS
         self._chess960, self._passant = board.chess960, board.ep_square
-        self._halfmoves, self._ply = board.halfmove_clock, board.ply()
-        self.in_check, self._took = self._is_attacked(self._king, self._occupied), False
+        self.halfmove_clock, self.ply, self.turn = board.halfmove_clock, board.ply(), board.turn
+        self.in_check, self._took = self._is_attacked(self._king, self.occupied), False
 
     @classmethod
     def before(cls, opening: Opening) -> "QuickBoard":
@@ -124,10 +128,22 @@ class QuickBoard:
             return cls()
         return cls(chess.Board(opening.fen or chess.STARTING_FEN, chess960=opening.chess960))
 
-    @property
-    def ply(self) -> int:
-        """The number of plies before this position: 0 before move 1, even when White is to move."""
-        return self._ply
+    def copy(self) -> "QuickBoard":
+        other = object.__new__(QuickBoard)
+        other._sets, other._squares = self._sets.copy(), self._squares.copy()
+        other._own, other._other = self._own, self._other
+        other._king, other._other_king = self._king, self._other_king
+        other._chess960, other._passant, other._took = self._chess960, self._passant, self._took
+        other.occupied, other.castling_rights = self.occupied, self.castling_rights
+        other.ply, other.halfmove_clock = self.ply, self.halfmove_clock
+        other.turn, other.in_check = self.turn, self.in_check
+        return other
+
+    def to_python_chess(self) -> chess.Board:
+        """Return the position as a new board of python-chess, with no move stack."""
+        board = chess.Board(self.fen(), chess960=self._chess960)
+        board.ep_square = self._passant
+        return board
 
     def would_take(self, text: str) -> bool:
         """Whether the move, which is in UCI notation and taken to be legal, is a capture."""
@@ -135,6 +151,25 @@ class QuickBoard:
         if target == self._passant:
             return self._squares[origin] == self._own.pawn
         return self._squares[target] in self._other.pieces
+
+    def play(self, text: str) -> str:
+        """Make a move that an engine has given, and return it in standard UCI notation."""
+        origin, target, promotion = _read_uci(text)
+        own, squares = self._own, self._squares
+        piece = squares[origin]
+        if piece == own.pawn:
+            self._move_pawn(origin, target, promotion)
+        elif promotion or piece not in own.pieces:
+            raise ValueError(f"no piece can play {text}")
+        elif _REACH[piece][origin] & BB_SQUARES[target] and squares[target] != own.rook:
+            self._move(origin, target, piece, piece)
+        elif piece != own.king or (self._chess960 and squares[target] != own.rook):
+            raise ValueError(f"no piece can play {text}")
+        else:
+            # In ordinary chess too, some engines castle by taking their own rook.
+            self._castle_by_squares(text, target)
+            return text if self._chess960 else text[:2] + SQUARE_NAMES[self._other_king]
+        return text
 
     def push_san(self, san: str) -> str:
         """Make the move, and return it in UCI notation."""
@@ -183,17 +218,44 @@ class QuickBoard:
     def push_all(self, moves: Iterable[str]) -> list[str]:
         """Make the UCI moves and return them in SAN, with "#" for a mate."""
         sans = list(map(self.push_uci, moves))
-        if sans and self.in_check and not self._can_move():
+        if sans and self.in_check and not self.can_move():
             sans[-1] = sans[-1].replace("+", "#")
         return sans
 
     def forced_result(self) -> Result | None:
         """Return the result of a checkmate or stalemate, or None if there is a legal move."""
-        if self._can_move():
+        if self.can_move():
             return None
         if not self.in_check:
             return Result.DRAW
-        return Result.BLACK_WINS if self._own.is_white else Result.WHITE_WINS
+        return Result.BLACK_WINS if self.turn else Result.WHITE_WINS
+
+    def can_move(self) -> bool:
+        """Return whether the side to move has a legal move. The likeliest are tried first."""
+        own, king, occupied = self._own, self._king, self.occupied
+        if not self.in_check:
+            unpinned = self._sets[own.pawn] & _OFF_LINES[king]
+            ahead = unpinned << 8 if self.turn else unpinned >> 8
+            if ahead & occupied != ahead:
+                return True
+        squares, others = self._squares, occupied ^ BB_SQUARES[king]
+        for target in _KING_STEPS[king]:
+            if squares[target] not in own.pieces and not self._is_attacked(target, others):
+                return True
+        # In Chess960 castling may be the only move.
+        castlings = map(self._castled_squares, _each(self.castling_rights))
+        return self._can_move_other_than_king() or any(castlings)
+
+    def is_insufficient_material(self) -> bool:
+        sets = self._sets
+        if sets["P"] or sets["p"] or sets["R"] or sets["r"] or sets["Q"] or sets["q"]:
+            return False
+        return self.to_python_chess().is_insufficient_material()
+
+    def repetition_key(self) -> Hashable:
+        """Return a value that is equal for positions that count as the same."""
+        may_take_passant = self._passant is not None and self._can_take_passant()
+        return "".join(self._squares), self.turn, self.castling_rights, may_take_passant
 
     def fen(self) -> str:
         """Return the FEN, with X-FEN castling, and an en passant square only if the capture is
@@ -205,16 +267,16 @@ class QuickBoard:
             f"{_rank(row[24:32])}/{_rank(row[16:24])}/{_rank(row[8:16])}/{_rank(row[:8])}"
         )
         castling = "-"
-        if self._rights:
+        if self.castling_rights:
             sets, first, last = self._sets, _WHITE.home, _BLACK.home
             kings, rooks = (
                 sets["K"] & first | sets["k"] & last,
                 sets["R"] & first | sets["r"] & last,
             )
-            castling = _castling_text(self._rights, kings, rooks)
+            castling = _castling_text(self.castling_rights, kings, rooks)
         passant = SQUARE_NAMES[self._passant] if self._passant and self._can_take_passant() else "-"
-        turn = "b" if self._ply & 1 else "w"
-        return f"{text} {turn} {castling} {passant} {self._halfmoves} {self._ply // 2 + 1}"
+        turn = "w" if self.turn else "b"
+        return f"{text} {turn} {castling} {passant} {self.halfmove_clock} {self.ply // 2 + 1}"
 
     def _move(self, origin: int, target: int, piece: str, placed: str) -> None:
         """Make a move, or raise ValueError if it is blocked or leaves the king in check.
@@ -223,34 +285,32 @@ class QuickBoard:
         """
         squares, sets, own, king = self._squares, self._sets, self._own, self._king
         source, goal, taken = BB_SQUARES[origin], BB_SQUARES[target], squares[target]
-        occupied = self._occupied ^ source | goal
-        if _BETWEEN[origin][target] & occupied:
+        occupied = self.occupied ^ source | goal
+        if _BETWEEN[origin][target] & occupied or taken in own.pieces:
             raise ValueError("a piece is in the way")
-        if taken == _EMPTY:
-            self._took = False
-            self._halfmoves += 1
-        elif taken in own.pieces:
-            raise ValueError("a piece is in the way")
-        else:
-            sets[taken] ^= goal
-            self._took, self._halfmoves = True, 0
         if origin == king:
             king = target
-            self._rights &= ~own.home
             if self._is_attacked(king, occupied):
                 raise ValueError("the king would be in check")
+            self.castling_rights &= ~own.home
         elif (
             self.in_check or (_LINES[king] & source and not _BETWEEN[king][origin] & occupied)
-        ) and self._is_attacked(king, occupied):
+        ) and self._is_attacked(king, occupied, chess.BB_ALL ^ goal):
             raise ValueError("the king would be in check")
+        if taken == _EMPTY:
+            self._took = False
+            self.halfmove_clock += 1
+        else:
+            sets[taken] ^= goal
+            self._took, self.halfmove_clock = True, 0
         sets[piece] ^= source
         sets[placed] ^= goal
         squares[origin], squares[target] = _EMPTY, placed
-        if self._rights:
-            self._rights &= ~(source | goal)
-        self._occupied, self._passant = occupied, None
-        self._ply += 1
-        self._own, self._other = self._other, own
+        if self.castling_rights and self.castling_rights & (source | goal):
+            self.castling_rights &= ~(source | goal)
+        self.occupied, self._passant = occupied, None
+        self.ply += 1
+        self._own, self._other, self.turn = self._other, own, not self.turn
         self._other_king, king = king, self._other_king
         self._king = king
         if _REACH[placed][target] & BB_SQUARES[king] and not _BETWEEN[king][target] & occupied:
@@ -277,7 +337,7 @@ class QuickBoard:
             self._take_passant(origin, target)
         else:
             self._move(origin, target, own.pawn, placed)
-        self._halfmoves = 0
+        self.halfmove_clock = 0
 
     def _take_passant(self, origin: int, target: int) -> None:
         own = self._own
@@ -285,10 +345,10 @@ class QuickBoard:
             raise ValueError("the king would be in check")
         self._toggle(self._other.pawn, target - own.forward)
         self._move(origin, target, own.pawn, own.pawn)
-        self.in_check, self._took = self._is_attacked(self._king, self._occupied), True
+        self.in_check, self._took = self._is_attacked(self._king, self.occupied), True
 
     def _castle_by_name(self, san: str) -> str:
-        king, rooks = self._king, self._rights & self._own.home
+        king, rooks = self._king, self.castling_rights & self._own.home
         rooks &= BB_SQUARES[king] - 1 if _IS_LONG[san] else -BB_SQUARES[king]
         rook = rooks.bit_length() - 1
         king_to = self._castle(rook)
@@ -310,21 +370,25 @@ class QuickBoard:
         self._toggle(own.rook, rook)
         self._toggle(own.king, king_to)
         self._toggle(own.rook, rook_to)
-        self._rights &= ~own.home
-        self._halfmoves, self._ply, self._passant = self._halfmoves + 1, self._ply + 1, None
-        self._own, self._other = self._other, own
+        self.castling_rights &= ~own.home
+        self.halfmove_clock, self.ply, self._passant = self.halfmove_clock + 1, self.ply + 1, None
+        self._own, self._other, self.turn = self._other, own, not self.turn
         self._king, self._other_king = self._other_king, king_to
-        self.in_check, self._took = self._is_attacked(self._king, self._occupied), False
+        self.in_check, self._took = self._is_attacked(self._king, self.occupied), False
         return king_to
 
     def _castled_squares(self, rook: int) -> tuple[int, int] | None:
         """Return the king's and the rook's squares after castling, or None if it is illegal."""
         king = self._king
-        if rook < 0 or not BB_SQUARES[rook] & self._rights & self._own.home or self.in_check:
+        if (
+            rook < 0
+            or not BB_SQUARES[rook] & self.castling_rights & self._own.home
+            or self.in_check
+        ):
             return None
         king_to, rook_to = (king & 56 | file for file in ((2, 3) if rook < king else (6, 5)))
         ends, passed = BB_SQUARES[king_to] | BB_SQUARES[rook_to], _BETWEEN[king][king_to]
-        others = self._occupied ^ BB_SQUARES[king] ^ BB_SQUARES[rook]
+        others = self.occupied ^ BB_SQUARES[king] ^ BB_SQUARES[rook]
         if (
             others & (ends | passed | _BETWEEN[rook][rook_to])
             or any(self._is_attacked(at, others | BB_SQUARES[rook]) for at in _each(passed))
@@ -336,7 +400,7 @@ class QuickBoard:
     def _toggle(self, piece: str, square: int) -> None:
         """Put the piece on the square if that is empty, or else take it off."""
         self._sets[piece] ^= BB_SQUARES[square]
-        self._occupied ^= BB_SQUARES[square]
+        self.occupied ^= BB_SQUARES[square]
         self._squares[square] = piece if self._squares[square] == _EMPTY else _EMPTY
 
     def _is_attacked(self, square: int, occupied: int, alive: int = chess.BB_ALL) -> bool:
@@ -360,7 +424,7 @@ class QuickBoard:
     def _is_safe(self, origin: int, target: int, victim: int) -> bool:
         """Whether such a move, which takes what stands on `victim`, leaves its king in no check."""
         alive = ~BB_SQUARES[victim]
-        occupied = (self._occupied ^ BB_SQUARES[origin]) & alive | BB_SQUARES[target]
+        occupied = (self.occupied ^ BB_SQUARES[origin]) & alive | BB_SQUARES[target]
         return not self._is_attacked(
             target if origin == self._king else self._king, occupied, alive
         )
@@ -371,7 +435,7 @@ class QuickBoard:
         while origins:
             origin = origins.bit_length() - 1
             origins ^= BB_SQUARES[origin]
-            if not _BETWEEN[origin][target] & self._occupied and self._is_safe(
+            if not _BETWEEN[origin][target] & self.occupied and self._is_safe(
                 origin, target, target
             ):
                 able |= BB_SQUARES[origin]
@@ -379,15 +443,14 @@ class QuickBoard:
 
     def _can_take_passant(self) -> bool:
         own, target = self._own, self._passant
-        return target is not None and any(
-            self._is_safe(origin, target, target - own.forward)
-            for origin in _each(own.pawn_attackers[target] & self._sets[own.pawn])
-        )
+        if target is None or not (takers := own.pawn_attackers[target] & self._sets[own.pawn]):
+            return False
+        return any(self._is_safe(origin, target, target - own.forward) for origin in _each(takers))
 
-    def _can_move(self) -> bool:
-        own, occupied = self._own, self._occupied
+    def _can_move_other_than_king(self) -> bool:
+        own, occupied = self._own, self.occupied
         allies = sum(self._sets[piece] for piece in own.pieces)
-        for piece in reversed(own.pieces):
+        for piece in reversed(own.pieces[:-1]):
             for origin in _each(self._sets[piece]):
                 targets = _REACH[piece][origin] & ~allies
                 if piece == own.pawn:
@@ -397,8 +460,7 @@ class QuickBoard:
                     targets = targets & occupied | steps & ~occupied
                 if any(self._able(BB_SQUARES[origin], target) for target in _each(targets)):
                     return True
-        # In Chess960 castling may be the only move.
-        return self._can_take_passant() or any(map(self._castled_squares, _each(self._rights)))
+        return self._can_take_passant()
 
 
 _each = chess.scan_reversed

@@ -1,5 +1,6 @@
 """Judges one game, for the slot that plays it and for the audit that checks it."""
 
+from functools import lru_cache
 from typing import Protocol
 
 import chess
@@ -12,6 +13,9 @@ from cuplog.domain.game.position import Position
 from cuplog.domain.game.terms import Opening, Side
 
 _MATE_CP = 10**12
+
+# An opening serves both games of a pair, and often every match of a round.
+_position_after = lru_cache(maxsize=2**9)(Position)
 
 
 class Terms(Protocol):
@@ -36,7 +40,7 @@ class Referee:
         policy: RefereePolicy,
         probe: Probe | None = None,
     ) -> None:
-        self._position = Position(terms.opening)
+        self._position = _position_after(terms.opening).copy()
         self.board = self._position.board
         self.dialect = policy.dialect
         forgives = self.dialect is Dialect.FASTCHESS
@@ -45,14 +49,14 @@ class Referee:
         # cutechess takes a bound for a score, and no score that lacks a depth.
         self.counts_bounds = self._needs_depth = self.dialect is Dialect.CUTECHESS
         # Moves are counted from the board's move 1, from the book's position, or after its moves.
-        self._uncounted_plies = 0 if policy.book_plies_count else self.board.ply()
+        self._uncounted_plies = 0 if policy.book_plies_count else self.board.ply
         if self.dialect is Dialect.CUTECHESS:
-            self._uncounted_plies = self.board.ply() - len(terms.opening.moves.split())
+            self._uncounted_plies = self.board.ply - len(terms.opening.moves.split())
         self._adjudicators = adjudicators(rules, policy, self._uncounted_plies, probe)
 
     def move_number(self, plies_ahead: int = 0) -> int:
         """Return the move number as a moves/time control counts it."""
-        return (self.board.ply() + plies_ahead - self._uncounted_plies) // 2 + 1
+        return (self.board.ply + plies_ahead - self._uncounted_plies) // 2 + 1
 
     def play(
         self,
@@ -97,11 +101,12 @@ class Referee:
         return self._fault(Termination.CRASH)
 
     def flag_fall(self) -> Outcome:
-        is_drawn = {
-            Dialect.CUPLOG: self.board.has_insufficient_material(not self.board.turn),
-            Dialect.CUTECHESS: self._faces_bare_king,
-        }
-        return self._fault(Termination.TIME_FORFEIT, is_drawn.get(self.dialect, False))
+        is_drawn = False
+        if self.dialect is Dialect.CUPLOG:
+            is_drawn = self.board.to_python_chess().has_insufficient_material(not self.board.turn)
+        elif self.dialect is Dialect.CUTECHESS:
+            is_drawn = self._faces_bare_king
+        return self._fault(Termination.TIME_FORFEIT, is_drawn)
 
     def claim(self, text: str) -> Outcome:
         """Return the outcome when the mover sends a claim in place of a move.
@@ -121,7 +126,7 @@ class Referee:
 
     @property
     def _faces_bare_king(self) -> bool:
-        return self.board.occupied_co[not self.board.turn].bit_count() == 1
+        return self.board.to_python_chess().occupied_co[not self.board.turn].bit_count() == 1
 
     def _fault(self, termination: Termination, is_drawn: bool = False) -> Outcome:
         result = Result.DRAW if is_drawn else Result.loss_for(self._mover)

@@ -4,8 +4,8 @@ import chess
 
 from cuplog.domain.game.adjudicators import Probe
 from cuplog.domain.game.outcome import Outcome, Termination
-from cuplog.domain.game.position import Position, forced_result
-from cuplog.domain.game.record import Fault, GameRecord, value_at
+from cuplog.domain.game.position import Position
+from cuplog.domain.game.record import Fault, GameRecord, filled
 from cuplog.domain.game.referee import Referee
 from cuplog.domain.rules.definition import Definition
 from cuplog.domain.tournament.events import GameRecorded, GameStarted
@@ -27,19 +27,21 @@ def rejudge(
     referee: Referee = Referee(start, definition.adjudication, definition.referee, final_value)
     if len(record.time_ms) != len(record.moves):
         raise ValueError("its moves and their times do not match up")
+    plies, board, clocks = len(record.moves), referee.board, referee.clocks
+    columns = (record.time_ms, record.clock_ms, record.score_cp, record.mate, record.depth)
+    rows = zip(record.moves, *(filled(column, plies) for column in columns), strict=True)
     outcome = None
-    for ply, (move, elapsed_ms) in enumerate(zip(record.moves, record.time_ms, strict=True)):
+    for ply, (move, elapsed_ms, clock_ms, score_cp, mate, depth) in enumerate(rows, 1):
         if outcome:
-            raise ValueError(f"it was already over before ply {ply + 1}: {outcome}")
+            raise ValueError(f"it was already over before ply {ply}: {outcome}")
         if elapsed_ms is None or elapsed_ms < 0:
-            raise ValueError(f"ply {ply + 1} has no possible time")
-        clock = referee.clocks[referee.board.turn]
-        thought = (value_at(each, ply) for each in (record.score_cp, record.mate, record.depth))
-        outcome = referee.play(move, elapsed_ms, *thought)
-        if len(referee.moves) == ply:
-            raise ValueError(f"ply {ply + 1} ({move:.10}) could not be made: {outcome}")
-        if clock.left_ms != value_at(record.clock_ms, ply):
-            raise ValueError(f"the clock after ply {ply + 1} should show {clock.left_ms} ms")
+            raise ValueError(f"ply {ply} has no possible time")
+        clock = clocks[board.turn]
+        outcome = referee.play(move, elapsed_ms, score_cp, mate, depth)
+        if outcome and len(referee.moves) < ply:
+            raise ValueError(f"ply {ply} ({move:.10}) could not be made: {outcome}")
+        if clock.left_ms != clock_ms:
+            raise ValueError(f"the clock after ply {ply} should show {clock.left_ms} ms")
     if outcome and record.fault:
         raise ValueError(f"it was already over before the {record.fault.termination}: {outcome}")
     if record.fault:
@@ -73,13 +75,15 @@ def _judge_fault(referee: Referee, fault: Fault) -> Outcome | None:
 
 def check_recorded(game: GameRecorded, record: GameRecord) -> None:
     """Raises ValueError unless the moves are legal and allow the result."""
-    position = Position(game.opening)
+    board = Position(game.opening).board
     for ply, move in enumerate(record.moves, 1):
-        if position.push(move) is None:
-            raise ValueError(f"game {game.number}: ply {ply} ({move:.10}) is illegal")
+        try:
+            board.play(move.lower())
+        except ValueError:
+            raise ValueError(f"game {game.number}: ply {ply} ({move:.10}) is illegal") from None
     if game.score and not game.score.is_rated:
         return
-    if (forced := forced_result(position.board)) and forced is not game.result:
+    if (forced := board.forced_result()) and forced is not game.result:
         raise ValueError(
             f"game {game.number} is recorded as {game.result}, but its moves give {forced}"
         )

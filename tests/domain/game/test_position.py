@@ -56,7 +56,8 @@ def test_random_games_agree_with_python_chess_at_every_ply():
             move = chance.choice(back if back and chance.random() < 0.3 else moves)
             board.push(move)
             assert position.push(move.uci()) == move.uci()
-            assert position.board.fen(en_passant="fen") == board.fen(en_passant="fen")
+            shown = position.board.to_python_chess()
+            assert shown.fen(en_passant="fen") == board.fen(en_passant="fen")
             outcome = position.outcome()
             assert (outcome and outcome.termination) == ending(board), board.fen()
         endings.add(ending(board))
@@ -77,6 +78,32 @@ def test_anything_but_a_legal_move_is_refused(text):
 
 def test_castling_onto_the_rook_is_recorded_in_standard_form():
     assert Position(Opening(fen=STARTS[1])).push("e1h1") == "e1g1"
+
+
+def test_in_chess960_only_the_rook_s_square_castles():
+    position = Position(Opening(fen="r3k2r/8/8/8/8/8/8/R3K2R w HAha - 0 1", chess960=True))
+    assert position.push("e1g1") is None
+    assert position.push("e1h1") == "e1h1"
+
+
+def test_a_move_in_capitals_is_recorded_in_standard_form():
+    assert Position(Opening(fen=STARTS[3])).push("B7A8Q") == "b7a8q"
+
+
+def test_a_position_with_a_capture_en_passant_does_not_come_again():
+    there_and_back = "g1f3 g8f6 f3g1 f6g8"
+    position = Position(Opening(f"e2e4 a7a6 e4e5 d7d5 {there_and_back} {there_and_back}"))
+    assert position.outcome() is None
+    position.push("g1f3")
+    assert position.outcome().termination is Termination.REPETITION
+
+
+def test_a_copy_goes_its_own_way():
+    position = Position(Opening("g1f3 g8f6 f3g1 f6g8 g1f3 g8f6 f3g1"))
+    for other in (position.copy(), position.copy()):
+        assert other.push("f6g8")
+        assert other.outcome().termination is Termination.REPETITION
+    assert position.outcome() is None
 
 
 def test_repetitions_in_the_book_count():

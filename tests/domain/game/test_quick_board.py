@@ -2,7 +2,6 @@
 
 import random
 from collections import Counter
-from copy import copy
 
 import chess
 import pytest
@@ -25,12 +24,6 @@ CHESS960 = [
     "r5kr/8/8/8/8/8/8/qRK4R w HBha - 0 1",  # the rook that would castle is a shield
     "r3k2r/8/8/8/8/8/8/R3K2R w HAha - 0 1",
 ]
-
-
-def twin(quick):
-    other = copy(quick)
-    other._sets, other._squares = dict(quick._sets), list(quick._squares)
-    return other
 
 
 def answer(push, text):
@@ -60,9 +53,11 @@ def compare(board, quick, chance, seen):
     for move in [*illegal_tries(board, chance), *castlings]:
         meant = answer(board.parse_uci, move.uci())
         expected = board.san(meant).replace("#", "+") if meant else None
-        assert answer(twin(quick).push_uci, move.uci()) == expected, (board.fen(), move)
+        assert answer(quick.copy().push_uci, move.uci()) == expected, (board.fen(), move)
+        played = answer(quick.copy().play, move.uci())
+        assert bool(played) == board.is_legal(move), (board.fen(), move)
     for san in san_tries(board, chance):
-        found = answer(twin(quick).push_san, san)
+        found = answer(quick.copy().push_san, san)
         assert not found or found == board.parse_san(san).uci(), (board.fen(), san)
         seen["taken" if found else "refused"] += 1
 
@@ -73,7 +68,7 @@ def is_special(board, move):
 
 
 def play(board, chance, seen, plies=50):
-    by_uci, by_san = QuickBoard(board), QuickBoard(board)
+    by_uci, by_san, by_engine = QuickBoard(board), QuickBoard(board), QuickBoard(board)
     for _ in range(plies):
         compare(board, by_uci, chance, seen)
         if not (moves := list(board.legal_moves)):
@@ -89,8 +84,9 @@ def play(board, chance, seen, plies=50):
         seen["file and rank"] += san[1:3] == move.uci()[:2]
         assert by_uci.push_uci(move.uci()) == san.replace("#", "+"), board.fen()
         assert by_san.push_san(san) == move.uci(), board.fen()
+        assert by_engine.play(move.uci()) == move.uci(), board.fen()
         board.push(move)
-        assert by_san.fen() == board.fen()
+        assert by_san.fen() == by_engine.fen() == board.fen()
 
 
 @pytest.mark.slow

@@ -6,12 +6,21 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Self
 
+from attrs import evolve
+
 from cuplog.domain.errors import BadInputError
 from cuplog.domain.formats.registry import format_of, is_recorded
 from cuplog.domain.game.record import GameRecord
 from cuplog.domain.rules.definition import Definition
 from cuplog.domain.series.events import SeriesCreated
-from cuplog.domain.tournament.events import Entry, Event, GameRecorded, TournamentCreated
+from cuplog.domain.tournament.events import (
+    EngineChanged,
+    Entry,
+    Event,
+    GameRecorded,
+    RulesAmended,
+    TournamentCreated,
+)
 from cuplog.domain.tournament.evolve import fold
 from cuplog.domain.tournament.state import State
 from cuplog.eventstore import snapshots
@@ -213,10 +222,30 @@ class Log:
         name = "bracket" if self._reader.view is View.WHOLE else "public-bracket"
         saved = snapshots.load(self._reader, name, Bracket, self._at)
         bracket, mark = saved or (Bracket(self.first_definition), None)
+        if self._reader.view is View.PUBLIC and snapshots.is_due(self._reader, mark):
+            bracket, mark = self._public_from_whole_snapshot(mark) or (bracket, mark)
         self.fold(lambda entry: bracket.apply(entry.event), EVENT_TYPES, mark)
         if self._at is None and snapshots.is_due(self._reader, mark):
             snapshots.save(self._reader, name, bracket)
         return bracket
+
+    def _public_from_whole_snapshot(self, after: Mark | None) -> tuple[Bracket, Mark] | None:
+        """Return the snapshot that a runner has left, made public, if it lies past `after`.
+
+        Only a bracket's rules and their changes can be private, and those are read anew.
+        """
+        saved = snapshots.load(self._reader, "bracket", Bracket, self._at)
+        if not saved or (after and saved[1].number <= after.number):
+            return None
+        (whole, mark), public = saved, Bracket(self.first_definition)
+        if whole.changes:
+            amendments = {RulesAmended, EngineChanged}
+            self.at(mark.number).fold(lambda entry: public.apply(entry.event), amendments)
+        changes = [
+            evolve(change, text=public_change.text)
+            for change, public_change in zip(whole.changes, public.changes, strict=True)
+        ]
+        return evolve(whole, definition=public.definition, changes=changes), mark
 
     @cached_property
     def recorded(self) -> "Recorded | None":

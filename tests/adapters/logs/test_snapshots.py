@@ -1,10 +1,12 @@
 import pytest
 
-from cuplog.adapters.logs.log import Log, open_log
+from cuplog.adapters.logs.log import Log, open_log, open_public_log
 from cuplog.adapters.runner.growing_pgn import GrowingPgn, PgnOut
 from cuplog.adapters.runner.tournament import Tournament
 from cuplog.eventstore import chain, snapshots
 from cuplog.eventstore.reader import LogReader
+from cuplog.projections.results.bracket import Bracket
+from tests.support.cups import field
 from tests.support.forgery import cut_after
 
 
@@ -73,3 +75,22 @@ def test_an_export_copies_no_snapshot(sample, decoded):
     (sample.folder / "out").mkdir()
     sample("export", sample.log, "--log", "out/copy.cuplog")
     assert [path.name for path in (sample.folder / "out").iterdir()] == ["copy.cuplog"]
+
+
+@pytest.mark.parametrize("is_amended", [False, True])
+def test_a_public_reader_takes_a_runners_snapshot_without_its_private_values(
+    cup, decoded, is_amended
+):
+    cup.write(*field(2), top='format = "round-robin"\ndepth = 1')
+    cup.run()
+    if is_amended:
+        cup.write(*field(3), top='format = "round-robin"\ndepth = 1')
+        cup.run("--amend", "--reason", "one more")
+    with open_public_log(cup.log) as log:
+        public = Bracket.of(entry.event for entry in log.entries())
+    whole = folds(cup)[2]
+    decoded.clear()
+    with open_public_log(cup.log) as log:
+        assert log.bracket == public != whole
+    assert len(decoded) == 1 + len(public.changes)
+    assert bool(public.changes) is is_amended

@@ -24,6 +24,7 @@ _ANALYSIS_SHARE = 0.02
 class Feed:
     """Follows a source in the background, and publishes its page and its status.
 
+    It `is_ready` once the first reading has ended, and until then it may have a preview.
     `failure` is what kept the first reading from giving a page.
     """
 
@@ -32,7 +33,7 @@ class Feed:
         self.status, self._problem = Status(), ""
         self.pages = Journal(self._served(json_of(Page(kind="waiting", name="cuplog"))))
         self.statuses = Journal(json_of(self.status))
-        self.is_ready, self._has_page = False, False
+        self.is_ready = self.has_preview = self._has_page = False
         self.failure: Exception | None = None
         self._watch: RunnerWatch | None = None
         self._looked_at = 0.0
@@ -81,6 +82,9 @@ class Feed:
             started = time.thread_time()
             try:
                 if stamp != (stamp := self.source.stamp()):
+                    if not self.is_ready and (preview := self.source.preview()):
+                        self.pages.publish(self._served(preview))
+                        self.has_preview = True
                     if page := self.source.read():
                         self.pages.publish(self._served(page))
                     self._problem, self._complaint, self._has_page = "", "", True

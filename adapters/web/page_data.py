@@ -241,6 +241,7 @@ class Page:
     If it `is_scheduled`, its `fixtures` were all known from the start.
     `note` says what is left out. A `live` page asks for what has changed since its `revision`.
     A page of a static site has `published_ms`, which is 0 if it does not age.
+    While it `is_preview`, its log's games are being read, and it has only the present tables.
     """
 
     kind: Kind
@@ -289,6 +290,7 @@ class Page:
     parent: Link | None = field(default=None, metadata=IF_SET)
     revision: str | None = field(default=None, metadata=IF_SET)
     live: bool = False
+    is_preview: bool | None = field(default=None, metadata=IF_SET)
     epoch: str | None = field(default=None, metadata=IF_SET)
 
 

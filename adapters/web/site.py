@@ -2,7 +2,6 @@
 
 import asyncio
 import gzip
-import math
 import threading
 import time
 from collections.abc import AsyncIterator, Callable
@@ -24,7 +23,7 @@ from cuplog.domain.errors import CuplogError
 
 _HEADERS = {"Cache-Control": "no-store", "X-Content-Type-Options": "nosniff"}
 _MAX_DIGITS = 12
-# A browser waits so long for the first reading. Then it gets a page that fills itself in.
+# A browser waits so long for a first page or a preview. Then it gets a page that fills itself in.
 _PATIENCE_S = 1.0
 # A large page is built anew in at most this share of the time. Its viewers catch up by themselves.
 _BUILDING_SHARE = 0.02
@@ -79,14 +78,17 @@ class Site:
         finally:
             self._feed.stop()
 
-    async def _ready(self, patience_s: float = math.inf) -> None:
-        deadline = time.monotonic() + patience_s
-        while not (self._feed.is_ready or self._is_over()) and time.monotonic() < deadline:
+    async def _ready(self, or_else: Callable[[], bool] = bool) -> None:
+        """Wait for the end of the first reading, or until `or_else` is true."""
+        while not (self._feed.is_ready or self._is_over() or or_else()):
             await asyncio.sleep(0.02)
 
     async def _page(self, request: Request) -> Response:
-        is_browser = "text/html" in request.headers.get("accept", "")
-        await self._ready(_PATIENCE_S if is_browser else math.inf)
+        if "text/html" in request.headers.get("accept", ""):
+            deadline = time.monotonic() + _PATIENCE_S
+            await self._ready(lambda: self._feed.has_preview or time.monotonic() > deadline)
+        else:
+            await self._ready()
         # On this machine, packing and unpacking would take longer than sending.
         is_near = request.url.hostname in ("localhost", "127.0.0.1", "::1")
         packs = not is_near and "gzip" in request.headers.get("accept-encoding", "")

@@ -3,6 +3,7 @@
 import time
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from pathlib import Path
 
 from attrs import evolve, frozen
@@ -21,10 +22,12 @@ from cuplog.adapters.views.json_data import Json, json_of
 from cuplog.adapters.web.folder_page import UP, engine_address, engine_page, home_page, linked_test
 from cuplog.adapters.web.followed_log import FollowedLog
 from cuplog.adapters.web.page_data import Link
+from cuplog.adapters.web.preview import preview_of
 from cuplog.adapters.web.problems import problem_of
 from cuplog.adapters.web.report import recorded_data, report_data, study_of
 from cuplog.adapters.web.series_index import series_page
 from cuplog.domain.errors import CuplogError
+from cuplog.domain.formats.registry import is_recorded
 from cuplog.eventstore.errors import DamagedLogError
 from cuplog.eventstore.reader import Mark
 from cuplog.projections.results.archive import Archive
@@ -32,6 +35,8 @@ from cuplog.projections.results.series import Destination
 from cuplog.projections.results.summary import EventSummary
 
 _INDEX_EVERY_S = 2.0
+# A shorter log is read so soon that a preview would only flash by.
+_LEAST_EVENTS_FOR_PREVIEW = 1000
 
 
 @frozen
@@ -71,6 +76,10 @@ class Source(ABC):
     def read(self) -> Json | None:
         """Return the page's data, or None if it is unchanged."""
 
+    def preview(self) -> Json | None:
+        """Return, quickly, a page to show during the first reading, or None."""
+        return None
+
     def child(self, kind: str, name: str) -> "Source | None":
         """Return the source at the address KIND/NAME/ below this one, or None."""
         return None
@@ -96,6 +105,19 @@ class _Event(Source):
         # A file's time may be too coarse to show a change, so a log is looked into now and then.
         second = self._is_log and not self.asked.at and int(time.time())
         return stamp_of(self._file), second, self.followed and self.followed.analyses
+
+    def preview(self) -> Json | None:
+        if not self._is_log:
+            return None
+        asked = self.asked
+        # The whole reading names the first flaw, which may lie before a snapshot.
+        with suppress(CuplogError), open_public_log(self.path, asked.at) as log:
+            is_long = log.end.number >= _LEAST_EVENTS_FOR_PREVIEW
+            if is_long and not is_recorded(log.first_definition):
+                page = preview_of(log, asked.options.settings_for(self.path))
+                self.played = None if asked.at else self.path
+                return json_of(evolve(page, moves_on=asked.moves_on()))
+        return None
 
     def read(self) -> Json | None:
         asked = self.asked

@@ -61,14 +61,7 @@ class Progress:
 
         Tiebreaks and penalty pairs count once they are called for.
         """
-        rounds, definition = self.bracket.rounds, self.bracket.definition
-        open_matches = self.bracket.open_matches
-        in_play = sum(score.games_left for match in open_matches for score in match.stages.values())
-        return in_play + sum(
-            matches * definition.match_games(number)
-            for number, matches in enumerate(self._matches, 1)
-            if number > len(rounds)
-        )
+        return games_left_in(self.bracket, self._matches)
 
     @property
     def sprt(self) -> SprtProgress | None:
@@ -91,3 +84,13 @@ class Progress:
 
     def seconds_left(self, slots: int) -> float | None:
         return self.seconds_for(self.likely_games_left, slots)
+
+
+def games_left_in(bracket: Bracket, matches_by_round: list[int]) -> int:
+    """Return the number of games to come, in the open matches and in the rounds to start."""
+    scores = (score for match in bracket.open_matches for score in match.stages.values())
+    return sum(score.games_left for score in scores) + sum(
+        matches * bracket.definition.match_games(number)
+        for number, matches in enumerate(matches_by_round, 1)
+        if number > len(bracket.rounds)
+    )

@@ -4,7 +4,7 @@ import { playerWord } from "../data/players.js";
 import { data, momentIds, momentIndex } from "../data/store.js";
 import { h } from "../kit/dom.js";
 import { capital, counted } from "../kit/format.js";
-import { choose, href, place } from "../kit/router.js";
+import { choose, href, param, place } from "../kit/router.js";
 import { button, empty, panel, select, withoutGaps } from "../kit/widgets.js";
 import { VIEWS } from "./places.js";
 import { banners, stateLine } from "./state.js";
@@ -14,7 +14,10 @@ const FEW_PLAYERS = 12;
 
 function current() {
   const [path, ...args] = place();
-  return { view: VIEWS.find((each) => each.path === path && each.fits()), args };
+  const view = VIEWS.find((each) => each.path === path && each.fits());
+  // A preview has no games and no earlier moments, so their places wait for the whole page.
+  const isWaiting = data.is_preview && (!view?.hasPreview || param("at"));
+  return { view: isWaiting ? undefined : view, args };
 }
 
 export function frame() {
@@ -44,7 +47,7 @@ export function frame() {
       "main",
       { key: place().join("/"), tabindex: -1 },
       banners(),
-      view ? withoutGaps(view.draw(args)) : nowhere(),
+      view ? withoutGaps(view.draw(args)) : data.is_preview ? notYet() : nowhere(),
     ),
     h("footer", null, "Made with cuplog"),
   ];
@@ -132,6 +135,13 @@ function roundPicker() {
       ),
       step("›", "Later", at + 1),
     )
+  );
+}
+
+function notYet() {
+  return panel(
+    { id: "not-yet", title: "Still reading" },
+    empty("This view appears when the games have been read."),
   );
 }
 

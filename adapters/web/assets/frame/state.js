@@ -95,6 +95,12 @@ export function banners() {
   const state = stateNow();
   return [
     state?.why && h("p.banner", { id: "banner", class: state.tone, role: "alert" }, state.why),
+    data.is_preview &&
+      h(
+        "p.banner",
+        { id: "preview", role: "status" },
+        "The games are still being read, so ratings, odds, charts and the list of games are to come.",
+      ),
     !isLatest() &&
       h(
         "p.banner",

@@ -36,6 +36,8 @@ interface View {
   /** Whether this event has such a place. */
   fits: () => boolean;
   draw: (args: string[]) => Child;
+  /** It can be drawn from a preview, before the log's games have been read. */
+  hasPreview?: true;
   /** The path of the menu's entry that it belongs to. Without it, it has an entry of its own. */
   under?: string;
   /** Keys pressed anywhere on the page but in a field, a chart or a scrolling box. */

@@ -33,7 +33,7 @@ export function sprtOverview(bounds) {
         left && `about ${count(left)} more games`,
       ],
     ]),
-    llrPanel(bounds),
+    !data.is_preview && llrPanel(bounds),
     eloPanel(),
     pairsPanel(),
   ];

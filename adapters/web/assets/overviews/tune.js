@@ -72,11 +72,12 @@ export function tuneOverview() {
       title: counted(rows.length, "parameter"),
       detail: `${count(done)} of ${counted(iterations, "iteration")}`,
     }),
-    panel(
-      { id: "paths", title: "Paths" },
-      h("div.multiples", null, rows.slice(...slice).map(path)),
-      links,
-    ),
+    !data.is_preview &&
+      panel(
+        { id: "paths", title: "Paths" },
+        h("div.multiples", null, rows.slice(...slice).map(path)),
+        links,
+      ),
     panel(
       { id: "parameters", title: "Values" },
       table({

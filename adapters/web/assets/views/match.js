@@ -30,6 +30,7 @@ export const matchView = {
   under: "rounds",
   title: ([label]) => find(label)?.names.join(" v ") ?? "Match",
   fits: () => data.moments.some((each) => each.matches.length),
+  hasPreview: true,
   draw([label]) {
     const match = find(label);
     if (!match)
@@ -101,6 +102,7 @@ function answerOf(match) {
 
 /** @param {Data.MatchResult} match */
 function pairList(match) {
+  if (data.is_preview) return empty("Its games are still being read.");
   const own = games().filter((game) => matchOfGame(game) === labelOf(match));
   // Games from a list have labels of their own.
   const isPaired = !match.white && isSeeded();

@@ -39,6 +39,7 @@ export const overviewView = {
   path: "",
   title: () => "Overview",
   fits: () => true,
+  hasPreview: true,
   draw: () => [
     data.warnings.map((text) => warning(`${capital(text)}.`)),
     OVERVIEWS[data.kind](),

@@ -24,6 +24,7 @@ export const playerView = {
   under: "table",
   title: ([number]) => data.players[Number(number) - 1]?.name ?? "Not found",
   fits: () => data.moments.length > 0,
+  hasPreview: true,
   draw([number]) {
     const player = Number(number) - 1;
     if (!(player in data.players)) return empty(`There is no such ${playerWord()}.`);

@@ -21,6 +21,7 @@ export const roundsView = {
   path: "rounds",
   title: ([round]) => (round ? `Round ${round}` : data.kind === "cup" ? "Bracket" : "Rounds"),
   fits: hasRounds,
+  hasPreview: true,
   draw([round]) {
     if (round && !/^\d+$/.test(round)) return empty("There is no such round.");
     if (round) return oneRound(Number(round));

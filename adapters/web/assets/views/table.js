@@ -13,6 +13,7 @@ export const tableView = {
   path: "table",
   title: () => "Table",
   fits: () => ["cup", "league"].includes(data.kind),
+  hasPreview: true,
   draw() {
     const { finished, performance_is_relative: isRelative } = moment();
     const hint = [

@@ -11,16 +11,17 @@ from cuplog.adapters.api.games import Game, played_game, recorded_game
 from cuplog.adapters.api.training import Positions
 from cuplog.adapters.api.values import AnyPath
 from cuplog.adapters.jobs.reading.audit import AuditReport, audit
-from cuplog.adapters.jobs.reading.export_moves import of_each_game
+from cuplog.adapters.jobs.reading.export_moves import moves_in, positions_in
 from cuplog.adapters.jobs.reading.read import matches_in, standings_in
 from cuplog.adapters.jobs.stats import stats_in
 from cuplog.adapters.logs import log as logs
 from cuplog.domain.errors import BadInputError, CuplogError
 from cuplog.projections.results.engine_stats import EventStats
 from cuplog.projections.results.matches import MatchResult
-from cuplog.projections.results.moves import GameMoves, Move, moves_of
+from cuplog.projections.results.moves import Move
 from cuplog.projections.results.standings import Standing
 from cuplog.projections.results.status import EventOutcome, TournamentStatus
+from cuplog.projections.results.training import GamePositions, Sieve
 
 if TYPE_CHECKING:
     from cuplog.projections.forecast.result import Forecast
@@ -100,13 +101,11 @@ class Log:
 
     def games(self) -> Iterator[Game]:
         """Yield the games, in the order of `export --pgn`."""
-        for game in self._games(self._log):
-            yield game
-            self._check_open()
+        return self._while_open(self._games)
 
     def moves(self) -> Iterator[Move]:
         """Yield the rows of `export --moves`."""
-        return chain.from_iterable(self._of_each_game(moves_of))
+        return chain.from_iterable(self._while_open(moves_in))
 
     def positions(
         self,
@@ -116,7 +115,7 @@ class Log:
         unique: bool = False,
     ) -> Positions:
         """Iterate over the positions of `export --fens`. `keep` names the filters to switch off."""
-        return Positions(self._of_each_game, keep, max_score_cp, unique)
+        return Positions(self._sift, keep, max_score_cp, unique)
 
     def stats(self, top: int = 5) -> EventStats:
         """Return how each engine plays, with the `top` games of each kind that are worth a look."""
@@ -150,10 +149,13 @@ class Log:
         if self._closed.is_set():
             raise CuplogError(f"{self._opened.path}: it has been closed")
 
-    def _of_each_game(self, take: Callable[[GameMoves], T]) -> Iterator[T]:
-        for taken in of_each_game(self._log, take):
-            yield taken
+    def _while_open(self, read: Callable[[logs.Log], Iterator[T]]) -> Iterator[T]:
+        for each in read(self._log):
+            yield each
             self._check_open()
+
+    def _sift(self, sieve: Sieve) -> Iterator[GamePositions]:
+        return self._while_open(lambda log: positions_in(log, sieve))
 
     @staticmethod
     def _games(log: logs.Log) -> Iterator[Game]:

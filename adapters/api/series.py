@@ -1,18 +1,17 @@
 """Reading a series from Python."""
 
-from collections.abc import Callable, Iterable, Iterator
-from functools import partial
+from collections.abc import Iterable, Iterator
 from itertools import chain
 from pathlib import Path
 from threading import Event
-from typing import TYPE_CHECKING, TypeVar
+from typing import TYPE_CHECKING
 
 from cuplog.adapters.api.forecasts import forecaster
 from cuplog.adapters.api.games import Game
 from cuplog.adapters.api.log import Log
 from cuplog.adapters.api.training import Positions
 from cuplog.adapters.api.values import AnyPath, warn
-from cuplog.adapters.jobs.reading.export_moves import of_each_game
+from cuplog.adapters.jobs.reading.export_moves import moves_in, positions_in
 from cuplog.adapters.jobs.series import read
 from cuplog.adapters.jobs.series.audit import SeriesAudit, audit_series
 from cuplog.adapters.jobs.stats import series_stats
@@ -20,12 +19,11 @@ from cuplog.adapters.logs.log import open_log
 from cuplog.domain.errors import BadInputError
 from cuplog.domain.names import did_you_mean
 from cuplog.projections.results.engine_stats import EventStats
-from cuplog.projections.results.moves import GameMoves, Move, moves_of
+from cuplog.projections.results.moves import Move
+from cuplog.projections.results.training import GamePositions, Sieve
 
 if TYPE_CHECKING:
     from cuplog.projections.forecast.result import Forecast
-
-T = TypeVar("T")
 
 
 def open_series(path: AnyPath) -> "Series":
@@ -74,7 +72,7 @@ class Series:
     def moves(self) -> Iterator[Move]:
         for name, stage in self._logs.stages.items():
             with open_log(stage.path, stage.at) as log:
-                yield from chain.from_iterable(of_each_game(log, partial(moves_of, stage=name)))
+                yield from chain.from_iterable(moves_in(log, name))
 
     def positions(
         self,
@@ -83,7 +81,7 @@ class Series:
         *,
         unique: bool = False,
     ) -> Positions:
-        return Positions(self._of_each_game, keep, max_score_cp, unique)
+        return Positions(self._sift, keep, max_score_cp, unique)
 
     def stats(self, top: int = 5) -> EventStats:
         return series_stats(self._logs, top)
@@ -99,7 +97,7 @@ class Series:
             forecaster(None, (), None, None, runs, seed), self._logs.path, self._at
         )
 
-    def _of_each_game(self, take: Callable[[GameMoves], T]) -> Iterator[T]:
+    def _sift(self, sieve: Sieve) -> Iterator[GamePositions]:
         for stage in self._logs.stages.values():
             with open_log(stage.path, stage.at) as log:
-                yield from of_each_game(log, take)
+                yield from positions_in(log, sieve)

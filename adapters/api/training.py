@@ -1,13 +1,10 @@
 """Positions to train on."""
 
 from collections.abc import Callable, Iterable, Iterator
-from itertools import chain, starmap
+from itertools import chain
 
 from cuplog.adapters.jobs.reading.export_moves import sieve_for
-from cuplog.projections.results.moves import GameMoves
-from cuplog.projections.results.training import TrainingPosition
-
-_Fields = list[tuple[str, int | None, float]]
+from cuplog.projections.results.training import GamePositions, Sieve, TrainingPosition
 
 
 class Positions(Iterator[TrainingPosition]):
@@ -15,14 +12,13 @@ class Positions(Iterator[TrainingPosition]):
 
     def __init__(
         self,
-        of_each_game: Callable[[Callable[[GameMoves], _Fields]], Iterator[_Fields]],
+        sift: Callable[[Sieve], Iterator[GamePositions]],
         keep: str | Iterable[str],
         max_score_cp: int | None,
         unique: bool,
     ) -> None:
         self._sieve = sieve_for([keep] if isinstance(keep, str) else keep, max_score_cp, unique)
-        games = of_each_game(self._sieve.positions)
-        self._positions = starmap(TrainingPosition, chain.from_iterable(games))
+        self._positions = chain.from_iterable(game.rows() for game in sift(self._sieve))
 
     def __next__(self) -> TrainingPosition:
         return next(self._positions)

@@ -2,8 +2,8 @@
 
 import re
 from collections.abc import Iterable
-from functools import lru_cache
 from itertools import chain
+from operator import attrgetter, getitem
 
 import attrs
 
@@ -23,6 +23,7 @@ _FORMULA = re.compile(
 )
 _CONTROL = re.compile("[\x00-\x1f\x7f-\x9f]")
 _NEEDS_QUOTES = re.compile('[",;|]')
+_KNOWN_CELLS = 2**12
 
 
 def standings_csv(table: Standings) -> list[str]:
@@ -58,7 +59,10 @@ def matches_csv(bracket: Matches) -> list[str]:
 
 
 def games_csv(games: Iterable[GameRow]) -> list[str]:
-    return csv_lines(attrs.fields_dict(GameRow), map(attrs.astuple, games))
+    columns = list(attrs.fields_dict(GameRow))
+    known, rows = [_ColumnCells() for _ in columns], map(attrgetter(*columns), games)
+    lines = (",".join(map(getitem, known, row)) + "\r\n" for row in rows)
+    return [*csv_lines(columns, ()), *lines]
 
 
 def moves_heading(has_stages: bool) -> str:
@@ -75,7 +79,7 @@ def moves_csv(stage: str | None, game: GameMoves) -> list[str]:
         [each and str(each).encode("ascii", "backslashreplace").decode() for each in remarks]
     )
     start = "" if stage is None else f"{_cell(stage)},"
-    cells = (map(_known_cell, column) for column in columns)
+    cells = (map(known.__getitem__, each) for known, each in zip(_MOVE_CELLS, columns, strict=True))
     return [f"{start}{row}\r\n" for row in map(",".join, zip(*cells, strict=True))]
 
 
@@ -98,4 +102,17 @@ def _cell(value: object) -> str:
     return '"' + text.replace('"', '""') + '"' if _NEEDS_QUOTES.search(text) else text
 
 
-_known_cell = lru_cache(maxsize=2**13, typed=True)(_cell)
+class _ColumnCells(dict[object, str]):
+    """The cells of one column's recent values.
+
+    It is several times as fast as `lru_cache`. Columns share none, as True, 1 and 1.0 are one key.
+    """
+
+    def __missing__(self, value: object) -> str:
+        if len(self) >= _KNOWN_CELLS:
+            self.clear()
+        self[value] = text = _cell(value)
+        return text
+
+
+_MOVE_CELLS = [_ColumnCells() for _ in COLUMNS]

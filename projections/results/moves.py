@@ -159,5 +159,5 @@ def columns_of(game: GameMoves) -> list[Sequence[object]]:
     ]
 
 
-def moves_of(game: GameMoves, stage: str | None = None) -> list[Move]:
-    return list(map(Move, *columns_of(game), repeat(stage)))
+def rows_of(columns: Sequence[Sequence[object]], stage: str | None = None) -> list[Move]:
+    return list(map(Move, *columns, repeat(stage)))

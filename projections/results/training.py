@@ -3,6 +3,8 @@
 from collections import Counter
 from collections.abc import Collection
 from enum import StrEnum
+from itertools import compress, repeat
+from typing import NamedTuple
 
 from attrs import frozen
 
@@ -47,10 +49,10 @@ class TrainingPosition:
     result: float
 
     def __str__(self) -> str:
-        return position_line(self.fen, self.score_cp, self.result)
+        return _line(self.fen, self.score_cp, self.result)
 
 
-def position_line(fen: str, score_cp: int | None, result: float) -> str:
+def _line(fen: str, score_cp: int | None, result: float | str) -> str:
     """Return a line in bullet's text format.
 
     An unknown score is left empty, which bullet refuses.
@@ -58,86 +60,63 @@ def position_line(fen: str, score_cp: int | None, result: float) -> str:
     return f"{fen} | {'' if score_cp is None else score_cp} | {result}"
 
 
-class Sieve:
-    """Takes the position before each move, with the score of the search that chose the move.
+class GamePositions(NamedTuple):
+    """A game's positions that pass the filters, in columns, and how many each filter dropped."""
 
-    If it is `unique`, it takes each position once, whatever its move counters say.
-    """
+    fens: list[str]
+    scores_cp: list[int | None]
+    result: float
+    dropped: dict[Filter, int]
 
-    def __init__(
-        self, keep: Collection[Filter] = (), max_score_cp: int = MAX_SCORE_CP, unique: bool = False
-    ) -> None:
-        self._active = frozenset(Filter) - (frozenset(keep) & frozenset(OPTIONAL))
-        self._max_score_cp = max_score_cp
-        self._dropped = Counter[Filter]()
-        self._games_seen: set[int] = set()
-        self._positions_seen = set[int]() if unique else None
-        self.kept = 0
+    def rows(self) -> list[TrainingPosition]:
+        return list(map(TrainingPosition, self.fens, self.scores_cp, repeat(self.result)))
 
-    @property
-    def dropped(self) -> dict[Filter, int]:
-        """How many positions each filter has dropped so far."""
-        return {each: self._dropped[each] for each in Filter if self._dropped[each]}
+    def text(self) -> str:
+        """Return a line for each position, with its line end."""
+        return "".join(map(_line, self.fens, self.scores_cp, repeat(f"{self.result}\n")))
 
-    def positions(self, game: GameMoves) -> list[tuple[str, int | None, float]]:
-        """Return a game's positions that pass the filters, as the fields of a `TrainingPosition`.
 
-        Raises ValueError at an illegal move.
+@frozen
+class Filters:
+    """The filters that judge a position by its own game alone."""
+
+    active: frozenset[Filter]
+    max_score_cp: int
+
+    def positions(self, game: GameMoves, against_game: Filter | None) -> GamePositions:
+        """Return the position before each move, with the score of the search that chose the move.
+
+        `against_game` is the filter that drops them all. Raises ValueError at an illegal move.
         """
-        moves = game.moves
-        if cause := self._against_game(game):
-            self._dropped[cause] += len(moves)
-            return []
+        moves, result = game.moves, game.result.half_points[0] / 2
+        if against_game:
+            return GamePositions([], [], result, {against_game: len(moves)})
         board, record = QuickBoard.before(game.opening), game.record
-        result, found, causes = game.result.half_points[0] / 2, [], []
+        fens, whites_scores, causes = [], [], []
         sign = -1 if board.ply % 2 else 1
         scores, mates, depths = map(game.column, (record.score_cp, record.mate, record.depth))
         # Analysis is mostly of the position after the move, and it alone comes without a depth.
         analysed = [game.is_imported and depth is None for depth in depths]
         judged = map(self._score, game.book, scores, mates, analysed)
         checks, captures, promotions = (
-            each in self._active for each in (Filter.CHECKS, Filter.CAPTURES, Filter.PROMOTIONS)
+            each if each in self.active else None
+            for each in (Filter.CHECKS, Filter.CAPTURES, Filter.PROMOTIONS)
         )
         for move, (cause, score_cp) in zip(moves, judged, strict=True):
             if cause:
                 causes.append(cause)
             elif checks and board.in_check:
-                causes.append(Filter.CHECKS)
+                causes.append(checks)
             elif captures and board.would_take(move):
-                causes.append(Filter.CAPTURES)
+                causes.append(captures)
             elif promotions and len(move) > 4:
-                causes.append(Filter.PROMOTIONS)
-            elif self._was_seen(fen := board.fen()):
-                causes.append(Filter.SEEN)
+                causes.append(promotions)
             else:
-                found.append((fen, score_cp and sign * score_cp, result))
-            board.push_uci(move)
+                fens.append(board.fen())
+                whites_scores.append(score_cp and sign * score_cp)
+            board.play(move)
             sign = -sign
-        self._dropped.update(causes)
-        self.kept += len(found)
-        return found
-
-    def _against_game(self, game: GameMoves) -> Filter | None:
-        if game.result is Result.VOID:
-            return Filter.UNRATED
-        if game.is_annulled and Filter.ANNULLED in self._active:
-            return Filter.ANNULLED
-        if game.by_fault and Filter.FAULTS in self._active:
-            return Filter.FAULTS
-        if Filter.REPEATS in self._active:
-            key = hash((game.opening.fen, *game.moves, game.record.score_cp, game.result))
-            if key in self._games_seen:
-                return Filter.REPEATS
-            self._games_seen.add(key)
-        return None
-
-    def _was_seen(self, fen: str) -> bool:
-        if self._positions_seen is None:
-            return False
-        key = hash(fen.rsplit(" ", 2)[0])
-        was_seen = key in self._positions_seen
-        self._positions_seen.add(key)
-        return was_seen
+        return GamePositions(fens, whites_scores, result, Counter(causes))
 
     def _score(
         self, is_book: bool, score_cp: int | None, mate: int | None, is_analysis: bool
@@ -153,5 +132,64 @@ class Sieve:
             cause = Filter.MATES
             score_cp = _MATE_CP - (2 * mate - 1) if mate > 0 else -_MATE_CP - 2 * mate
         else:
-            return Filter.LARGE if abs(score_cp or 0) > self._max_score_cp else None, score_cp
-        return cause if cause in self._active else None, score_cp
+            return Filter.LARGE if abs(score_cp or 0) > self.max_score_cp else None, score_cp
+        return cause if cause in self.active else None, score_cp
+
+
+class Sieve:
+    """Applies the filters that depend on earlier games, and counts what all filters drop.
+
+    Each game goes through `against_game`, `filters.positions` and `admit`. If the sieve is
+    `unique`, it takes each position once, whatever its move counters say.
+    """
+
+    def __init__(
+        self, keep: Collection[Filter] = (), max_score_cp: int = MAX_SCORE_CP, unique: bool = False
+    ) -> None:
+        active = frozenset(Filter) - (frozenset(keep) & frozenset(OPTIONAL))
+        self.filters = Filters(active, max_score_cp)
+        self._dropped = Counter[Filter]()
+        self._games_seen: set[int] = set()
+        self._positions_seen: set[int] = set()
+        self._is_unique = unique
+        self.kept = 0
+
+    @property
+    def dropped(self) -> dict[Filter, int]:
+        """How many positions each filter has dropped so far."""
+        return {each: self._dropped[each] for each in Filter if self._dropped[each]}
+
+    def against_game(self, game: GameMoves) -> Filter | None:
+        """Return the filter that drops the whole game, if any."""
+        active = self.filters.active
+        if game.result is Result.VOID:
+            return Filter.UNRATED
+        if game.is_annulled and Filter.ANNULLED in active:
+            return Filter.ANNULLED
+        if game.by_fault and Filter.FAULTS in active:
+            return Filter.FAULTS
+        if Filter.REPEATS in active:
+            key = hash((game.opening.fen, *game.moves, game.record.score_cp, game.result))
+            if key in self._games_seen:
+                return Filter.REPEATS
+            self._games_seen.add(key)
+        return None
+
+    def admit(self, found: GamePositions) -> GamePositions:
+        """Count a game's positions, and return those that are kept."""
+        self._dropped.update(found.dropped)
+        if self._is_unique:
+            are_new = list(map(self._is_new, found.fens))
+            self._dropped[Filter.SEEN] += are_new.count(False)
+            found = found._replace(
+                fens=list(compress(found.fens, are_new)),
+                scores_cp=list(compress(found.scores_cp, are_new)),
+            )
+        self.kept += len(found.fens)
+        return found
+
+    def _is_new(self, fen: str) -> bool:
+        key = hash(fen.rsplit(" ", 2)[0])
+        is_new = key not in self._positions_seen
+        self._positions_seen.add(key)
+        return is_new

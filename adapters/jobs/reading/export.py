@@ -1,12 +1,14 @@
 """Take what a log holds to other files."""
 
 from collections.abc import Callable, Iterator, Sequence
+from functools import partial
 from pathlib import Path
 
 from attrs import evolve
 
 from cuplog.adapters.files.output import Outputs
 from cuplog.adapters.files.pgn.writer import game_pgn, recorded_pgn
+from cuplog.adapters.jobs.reading.export_batches import map_games
 from cuplog.adapters.logs.log import Log, Opener, open_log, open_public_log
 from cuplog.domain.errors import BadInputError
 from cuplog.domain.tournament.events import (
@@ -41,10 +43,11 @@ def export_pgn(
 def pgn_texts(log: Log) -> Iterator[str]:
     with log.trusting():
         if log.recorded:
-            yield from (recorded_pgn(each, log.record(each.entry)) for each in log.recorded.games)
+            recorded = ((each, log.record(each.entry)) for each in log.recorded.games)
+            yield from map_games(log, recorded_pgn, recorded)
         else:
-            for game in log.games():
-                yield game_pgn(log.roster.definition, game, log.record(game.end))
+            played = ((game, log.record(game.end)) for game in log.games())
+            yield from map_games(log, partial(game_pgn, log.roster.definition), played)
 
 
 def read_game_rows(path: Path, at: int | None) -> Iterator[GameRow]:

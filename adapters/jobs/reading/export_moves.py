@@ -8,16 +8,17 @@ from typing import TypeVar
 from attrs import frozen
 
 from cuplog.adapters.files.output import Outputs
+from cuplog.adapters.jobs.reading.export_batches import map_games
 from cuplog.adapters.logs.log import Log, Opener, open_log
 from cuplog.domain.errors import BadInputError
 from cuplog.domain.names import did_you_mean
-from cuplog.projections.results.moves import GameMoves
+from cuplog.projections.results.moves import GameMoves, Move, columns_of, rows_of
 from cuplog.projections.results.training import (
     MAX_SCORE_CP,
     OPTIONAL,
     Filter,
+    GamePositions,
     Sieve,
-    position_line,
 )
 
 T = TypeVar("T")
@@ -44,17 +45,33 @@ class Sifted:
 def of_each_game(log: Log, take: Callable[[GameMoves], T]) -> Iterator[T]:
     """Yield the result of `take` for each game, in the order of `export --pgn`.
 
-    An illegal move that `take` meets is damage to the log.
+    `take` may run in another process. An illegal move that it meets is damage to the log.
     """
     with log.trusting():
-        if log.recorded:
-            for each in log.recorded.games:
-                yield take(GameMoves.recorded(each, log.record(each.entry)))
-            return
-        annulled = log.roster.annulled
-        for game in log.games():
-            sides = game.start.white.entrant_id, game.start.black.entrant_id
-            yield take(GameMoves.played(game, log.record(game.end), not annulled.isdisjoint(sides)))
+        yield from map_games(log, take, ((game,) for game in _games_in(log)))
+
+
+def moves_in(log: Log, stage: str | None = None) -> Iterator[list[Move]]:
+    """Yield each game's moves as rows."""
+    return (rows_of(columns, stage) for columns in of_each_game(log, columns_of))
+
+
+def positions_in(log: Log, sieve: Sieve) -> Iterator[GamePositions]:
+    """Yield each game's positions that pass the sieve."""
+    with log.trusting():
+        games = ((game, sieve.against_game(game)) for game in _games_in(log))
+        yield from map(sieve.admit, map_games(log, sieve.filters.positions, games))
+
+
+def _games_in(log: Log) -> Iterator[GameMoves]:
+    if log.recorded:
+        for each in log.recorded.games:
+            yield GameMoves.recorded(each, log.record(each.entry))
+        return
+    annulled = log.roster.annulled
+    for game in log.games():
+        sides = game.start.white.entrant_id, game.start.black.entrant_id
+        yield GameMoves.played(game, log.record(game.end), not annulled.isdisjoint(sides))
 
 
 def sieve_for(keep: Iterable[str], max_score_cp: int | None, unique: bool) -> Sieve:
@@ -77,8 +94,8 @@ def export_fens(parts: Sequence[Part], outputs: Outputs, target: Path, sieve: Si
     with outputs.text(target) as file:
         for part in parts:
             with part.opener(part.path, part.at) as log:
-                for positions in of_each_game(log, sieve.positions):
-                    file.write("".join([f"{position_line(*each)}\n" for each in positions]))
+                for positions in positions_in(log, sieve):
+                    file.write(positions.text())
     return Sifted(sieve.kept, sieve.dropped)
 
 

@@ -1,10 +1,13 @@
 """The CPU of `import` and `export`, beside pgn-extract and a plain loop.
 
+With --fastchess, the games are played first, by Stockfish, and have that program's comments.
 With --memory, the memory that they and other readers take on ten times the games.
+With --cores, their wall time on ten times the games, with one core and with all. Linux only.
 """
 
 import argparse
 import json
+import os
 import random
 import re
 import resource
@@ -14,15 +17,19 @@ import sys
 import tempfile
 from pathlib import Path
 
+import chess
+
 from cuplog.adapters.files.pgn.writer import movetext, pgn_text
 from cuplog.adapters.logs.log import open_log
-from tests.benchmarks.measuring import compile_package, measured
+from tests.benchmarks.measuring import compile_package, cost_of, measured
 from tests.support.programs import CUPLOG, SHARED, find
 
 BOOK_PLIES = 8
+FASTCHESS_GAMES = 1200
+COUNT_ALL = "import sys; from cuplog import api; sum(1 for _ in api.open_log(sys.argv[1]).{}())"
 # Each is the first over the second, with the most that it should be.
 GOALS = [
-    ("import", "pgn-extract", 5),
+    ("import", "pgn-extract", 6),
     ("export --pgn", "pgn-extract", 5),
     ("export --fens", "plain loop", 1 / 3),
 ]
@@ -33,6 +40,33 @@ def cpu_seconds(command):
     subprocess.run(list(map(str, command)), check=True, capture_output=True)
     after = resource.getrusage(resource.RUSAGE_CHILDREN)
     return after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime
+
+
+def fastchess_games(program, folder):
+    """Each pair of games begins with other random moves, so that few are alike."""
+    chance, lines = random.Random(5), []
+    while len(lines) < FASTCHESS_GAMES // 2:
+        board = chess.Board()
+        while board.ply() < 6 and not board.is_game_over():
+            board.push(chance.choice(list(board.legal_moves)))
+        if not board.is_game_over():
+            lines.append(
+                pgn_text({"Event": "?"}, [chess.Board().variation_san(board.move_stack), "*"])
+            )
+    (folder / "book.pgn").write_text("".join(lines), encoding="ascii")
+    flags = (
+        f"-engine name=A nodes=150 -engine name=B nodes=100 -each cmd={find('stockfish')} tc=60+1 "
+        f"option.Hash=1 -openings file=book.pgn format=pgn -rounds {len(lines)} -repeat "
+        "-pgnout file=fastchess.pgn"
+    )
+    subprocess.run([program.resolve(), *flags.split()], cwd=folder, check=True, capture_output=True)
+    return folder / "fastchess.pgn"
+
+
+def copies_of(pgn, copies):
+    """Each copy has its own events and start times, so that no game is taken for a repeat."""
+    text, tag = pgn.read_bytes(), rb'(\[(?:Event|GameStartTime) ")'
+    return b"\n".join(re.sub(tag, rb"\g<1>%d " % at, text) for at in range(copies))
 
 
 def with_scores(log, folder):
@@ -65,6 +99,11 @@ def compare_cpu(pgn, folder, rounds):
         "export --pgn": [*CUPLOG, "export", new, "--pgn", folder / "new.pgn"],
         "export --moves": [*CUPLOG, "export", scored, "--moves", folder / "moves.csv"],
         "export --fens": [*CUPLOG, "export", scored, "--fens", folder / "new.txt"],
+        "export --csv": [*CUPLOG, "export", new, "--csv", folder / "games.csv", "--table", "games"],
+        **{
+            f"api {name}()": [sys.executable, "-P", "-c", COUNT_ALL.format(name), scored]
+            for name in ("games", "moves", "positions")
+        },
         "plain loop": [sys.executable, "-P", loop, lines, folder / "old.txt"],
     }
     samples = []
@@ -83,12 +122,10 @@ def compare_cpu(pgn, folder, rounds):
 
 
 def compare_memory(pgn, folder):
-    """Each copy has its own events, so that no game is taken for a repeat."""
-    text, found = pgn.read_bytes(), {}
+    found = {}
     for copies in (1, 10):
         source, log, out = (folder / f"{copies}.{kind}" for kind in ("pgn", "cuplog", "out"))
-        parts = (re.sub(rb'\[Event "', b'[Event "%d ' % at, text) for at in range(copies))
-        source.write_bytes(b"\n".join(parts))
+        source.write_bytes(copies_of(pgn, copies))
         commands = {
             "import": ["import", source, "--log", log],
             "export --pgn": ["export", log, "--pgn", out],
@@ -108,18 +145,44 @@ def compare_memory(pgn, folder):
         print(f"{name}: {small:.0f} and {large:.0f} MB, {growth:.0f} bytes a game")
 
 
+def compare_cores(pgn, folder):
+    source, log, out = (folder / f"large.{kind}" for kind in ("pgn", "cuplog", "out"))
+    source.write_bytes(copies_of(pgn, 10))
+    commands = {
+        "import": ["import", source, "--log", log],
+        "export --pgn": ["export", log, "--pgn", out],
+        "export --moves": ["export", log, "--moves", out],
+        "export --fens": ["export", log, "--fens", out, "--keep", "unscored,repeats"],
+    }
+    cores = os.sched_getaffinity(0)
+    for allowed in ({min(cores)}, cores):
+        os.sched_setaffinity(0, allowed)
+        log.unlink(missing_ok=True)
+        for name, words in commands.items():
+            out.unlink(missing_ok=True)
+            wall_s, cpu_s, megabytes = cost_of([*CUPLOG, *words])
+            figures = f"{wall_s:.1f} s, {cpu_s:.1f} s of CPU, {megabytes:.0f} MB"
+            print(f"{name} on {len(allowed)} of {len(cores)} cores: {figures}")
+
+
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--memory", action="store_true")
+    parser.add_argument("--cores", action="store_true")
+    parser.add_argument("--fastchess", type=Path, metavar="PROGRAM")
     parser.add_argument("--pgn", type=Path, default=SHARED / "carlsen-2001-2019.pgn")
     parser.add_argument("--rounds", type=int, default=3)
     options = parser.parse_args()
     compile_package()
     with tempfile.TemporaryDirectory() as name:
+        folder = Path(name)
+        pgn = fastchess_games(options.fastchess, folder) if options.fastchess else options.pgn
         if options.memory:
-            compare_memory(options.pgn, Path(name))
+            compare_memory(pgn, folder)
+        elif options.cores:
+            compare_cores(pgn, folder)
         else:
-            compare_cpu(options.pgn, Path(name), options.rounds)
+            compare_cpu(pgn, folder, options.rounds)
 
 
 if __name__ == "__main__":

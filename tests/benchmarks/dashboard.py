@@ -3,7 +3,7 @@
 import argparse
 import asyncio
 import math
-import socket
+import shutil
 import statistics
 import tempfile
 import time
@@ -12,7 +12,10 @@ from urllib.parse import urlsplit
 
 import httpx
 import psutil
+from attrs import evolve
 
+from cuplog.adapters.runner.tournament import Tournament
+from cuplog.domain.rules.entrants import Entrant
 from cuplog.domain.rules.sprt import Sprt
 from tests.benchmarks.books import cut_books
 from tests.benchmarks.measuring import compile_package, measured
@@ -78,24 +81,46 @@ def reports(browser, cup, options):
         report(browser, source, cup.folder)
 
 
-def long_logs(browser, cup, options):
-    """A match, and an SPRT whose bounds lie so close that it goes on."""
-    for games, test in ((20_000, None), (100_000, Sprt(0.0, 0.01))):
-        cup.log = (options.keep or cup.folder) / f"{games}.cuplog"
-        if not cup.log.exists():
-            event = Staged(engines("Long", "match", 2, games + 2, sprt=test), cup.log)
-            event.advance(games).write()
-            assert not event.state.finished
+def long_events():
+    """Yield each log's name, games and rules. The SPRT's bounds lie so close that it goes on."""
+    yield "match", 20_000, engines("Long", "match", 2, 20_002)
+    yield "sprt", 100_000, engines("Long", "match", 2, 100_002, sprt=Sprt(0.0, 0.01))
+    field = tuple(Entrant(f"Engine{n} 1", 3500 - 5 * n) for n in range(128))
+    yield "league", 50_000, evolve(engines("Long", "round-robin", 2, 200), entrants=field[:24])
+    yield "cup", 40_000, evolve(engines("Long", "placement", 2, 100), entrants=field)
+
+
+def first_visit(browser, cup, title):
+    """Time the first usable page of `serve` and its whole one. Return server and address."""
+    with browser.new_page(viewport={"width": 1280, "height": 900}) as page:
         started = time.perf_counter()
         server, url = cup.serve()
-        socket.create_connection(("127.0.0.1", urlsplit(url).port)).close()
-        print(f"{games:,} games: listens after {time.perf_counter() - started:.2f} s", end=" ")
-        print(f"({cpu_of(server):.2f} s of CPU)")
+        page.goto(url, timeout=0)
+        page.evaluate(USABLE)
+        print(f"  {title}: usable after {time.perf_counter() - started:.2f} s", end=" ")
+        print(f"({cpu_of(server):.2f} s of CPU)", end=", ")
+        page.wait_for_selector("#preview", state="detached", timeout=0)
+        print(f"whole after {time.perf_counter() - started:.1f} s ({cpu_of(server):.1f} s of CPU)")
+    return server, url
+
+
+def long_logs(browser, cup, options):
+    """Each log is served as a copy without its cache, and then as its runner has left it."""
+    for name, games, definition in long_events():
+        cup.log = (options.keep or cup.folder) / f"{name}{games // 1000}k.cuplog"
+        if not cup.log.exists():
+            event = Staged(definition, cup.log)
+            event.advance(games).write()
+            assert not event.state.finished
+        print(f"{name} of {games:,} games")
+        cache = Path(f"{cup.log}.cache")
+        shutil.rmtree(cache, ignore_errors=True)
+        first_visit(browser, cup, "without a cache")[0].kill()
+        shutil.rmtree(cache)
+        with Tournament(cup.log):
+            assert cache.exists()
+        server, url = first_visit(browser, cup, "with a runner's snapshots")
         with httpx.Client(base_url=url, trust_env=False, timeout=None) as client:
-            client.get("status").raise_for_status()
-            print(
-                f"  read in {time.perf_counter() - started:.1f} s ({cpu_of(server):.1f} s of CPU)"
-            )
             before = cpu_of(server)
             size = max(len(client.get("/").content) for _ in range(VIEWERS)) / 1e6
             print(f"  {VIEWERS} loads of {size:.1f} MB: {cpu_of(server) - before:.2f} s of CPU")

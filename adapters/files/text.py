@@ -1,11 +1,11 @@
 """Text files as people save them: any usual encoding, any line ending."""
 
 import io
-from collections.abc import Callable, Generator, Iterator
-from contextlib import contextmanager
-from itertools import islice
+from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
+from contextlib import closing, contextmanager
+from itertools import chain, islice
 from pathlib import Path
-from typing import TextIO
+from typing import NamedTuple, TextIO
 
 from cuplog.adapters.files.archives import damage_as_os_error, members
 from cuplog.adapters.files.encoding import decoded, decoded_with_guess, encoding_of, named_encoding
@@ -18,6 +18,22 @@ _BLOCK_CHARS = 2**15
 # Joined files leave byte-order marks and DOS end-of-file marks in the middle.
 _BLANKS = " \t\n\f\v\ufeff\x1a"
 _WIDE = ("utf-16", "utf-16-le", "utf-16-be", "utf-32")
+
+
+class Guess(NamedTuple):
+    """A line whose encoding was guessed."""
+
+    encoding: str
+    number: int
+    line: str
+
+
+class Block(NamedTuple):
+    """Whole lines of a file, without the last one's line end."""
+
+    first_line: int
+    text: str
+    guesses: Sequence[Guess] = ()
 
 
 def _recoded(line: str) -> str:
@@ -66,45 +82,61 @@ def read_text(path: Path, max_chars: int) -> str:
     return "\n".join(map(_recoded, text.split("\n"))).rstrip("\x1a")
 
 
-def read_lines(
-    path: Path, on_guess: Callable[[str, int, str], None] | None = None
-) -> Generator[tuple[int, str], None, None]:
-    """Yield each line's number and stripped text, in bounded memory. The file may be compressed.
+def read_lines(path: Path) -> Generator[tuple[int, str], None, None]:
+    """Yield each line's number and stripped text, in bounded memory. The file may be compressed."""
+    with closing(read_blocks(path)) as blocks:
+        yield from lines_in(blocks)
 
-    `on_guess` gets the encoding, number and text of each line whose encoding is guessed.
-    """
+
+def read_blocks(path: Path) -> Generator[Block, None, None]:
+    """Yield a file's decoded text in blocks, as most blocks need no look at any one line."""
     number = blank = 0
     with failures_named(path), open_input(path) as raw:
         for file in map(_as_text, members(raw)):
-            # In blocks of whole lines, as most blocks need no look at any one of them.
-            while block := file.read(_BLOCK_CHARS) + file.readline(MAX_LINE_CHARS):
-                lines = block.removesuffix("\n").split("\n")
-                blank = 0 if block.strip(_BLANKS) else blank + len(block)
-                _check_block(block, lines, blank, path, number)
-                if not block.isascii():
-                    lines = [
-                        _line_recoded(*each, on_guess) for each in enumerate(lines, number + 1)
-                    ]
-                yield from enumerate([line.strip(_BLANKS) for line in lines], number + 1)
-                number += len(lines)
+            while whole := file.read(_BLOCK_CHARS) + file.readline(MAX_LINE_CHARS):
+                text = whole.removesuffix("\n")
+                first_line, number = number + 1, number + text.count("\n") + 1
+                blank = 0 if whole.strip(_BLANKS) else blank + len(whole)
+                _check_block(whole, blank, path, first_line)
+                block = Block(first_line, text)
+                yield block if text.isascii() else _block_recoded(block)
 
 
-def _check_block(block: str, lines: list[str], blank: int, path: Path, before: int) -> None:
-    if "\0" in block:
-        number = before + block.count("\n", 0, block.index("\0")) + 1
-        raise BadInputError(f"{path}: line {number}: not a text file")
-    place = f"{path}: line {before + len(lines)}"
-    if len(lines[-1]) + block.endswith("\n") >= MAX_LINE_CHARS:
-        raise BadInputError(f"{place}: longer than the limit of {MAX_LINE_CHARS:,} characters")
+def lines_in(
+    blocks: Iterable[Block], on_guess: Callable[[Guess], None] = lambda _: None
+) -> Iterator[tuple[int, str]]:
+    """Return each line's number and stripped text. `on_guess` is told as a block is reached."""
+
+    def lines_of(block: Block) -> Iterator[tuple[int, str]]:
+        for guess in block.guesses:
+            on_guess(guess)
+        return enumerate([line.strip(_BLANKS) for line in block.text.split("\n")], block.first_line)
+
+    return chain.from_iterable(map(lines_of, blocks))
+
+
+def _check_block(whole: str, blank: int, path: Path, first_line: int) -> None:
+    def place(index: int) -> str:
+        number = first_line + whole.count("\n", 0, index)
+        return f"{path}: line {number}"
+
+    if "\0" in whole:
+        raise BadInputError(place(whole.index("\0")) + ": not a text file")
+    last_start = whole.rfind("\n", 0, -1) + 1
+    if len(whole) - last_start >= MAX_LINE_CHARS:
+        limit = f"the limit of {MAX_LINE_CHARS:,} characters"
+        raise BadInputError(f"{place(last_start)}: longer than {limit}")
     if blank > MAX_BLANK_CHARS:
         limit = f"the limit of {MAX_BLANK_CHARS:,} characters"
-        raise BadInputError(f"{place}: blank for more than {limit}")
+        raise BadInputError(f"{place(last_start)}: blank for more than {limit}")
 
 
-def _line_recoded(number: int, line: str, on_guess: Callable[[str, int, str], None] | None) -> str:
-    if line.isascii():
-        return line
-    text, guess = decoded_with_guess(line.encode(errors="surrogateescape"))
-    if guess and on_guess:
-        on_guess(guess, number, text.strip())
-    return text.replace("\xa0", " ")
+def _block_recoded(block: Block) -> Block:
+    lines, guesses = block.text.split("\n"), []
+    for index, line in enumerate(lines):
+        if not line.isascii():
+            text, encoding = decoded_with_guess(line.encode(errors="surrogateescape"))
+            if encoding:
+                guesses.append(Guess(encoding, block.first_line + index, text.strip()))
+            lines[index] = text.replace("\xa0", " ")
+    return Block(block.first_line, "\n".join(lines), guesses)

@@ -3,7 +3,7 @@
 from attrs import evolve
 
 from cuplog.adapters.files.pgn import comments
-from cuplog.adapters.files.pgn.intake import ForeignGame
+from cuplog.adapters.files.pgn.examiner import ForeignGame
 from cuplog.adapters.files.pgn.positions import opening_from
 from cuplog.adapters.files.pgn.reader import PgnGame
 from cuplog.domain.game.record import GameRecord

@@ -105,14 +105,18 @@ def has_moves(game: PgnGame) -> bool:
         return True
 
 
-def quick_check() -> Callable[[str | None, str, int], bool]:
-    """Return a function that says whether a FEN, a move text and White's half-points surely fit."""
+def quick_check() -> Callable[[str | None, bool, str, int], str | None]:
+    """Return a function of a FEN, whether it is Chess960, a move text and White's half-points.
+
+    If they surely fit together, it returns what `moves_mark` gives, and otherwise None.
+    """
     from cuplog.adapters.files.pgn import quick_moves as quick
 
     endings, start = (quick.BLACK_MATES, quick.STALEMATE, quick.WHITE_MATES), chess.STARTING_FEN
 
-    def is_cleared(fen: str | None, text: str, half_points: int) -> bool:
-        found = quick.check_moves((fen or start).encode(), f"{text} ".encode())
-        return found in (quick.OPEN, endings[half_points])
+    def mark_if_cleared(fen: str | None, chess960: bool, text: str, half_points: int) -> str | None:
+        mark = bytearray(len(text))
+        found, length = quick.check_moves((fen or start).encode(), chess960, text.encode(), mark)
+        return mark[:length].decode() if found in (quick.OPEN, endings[half_points]) else None
 
-    return is_cleared
+    return mark_if_cleared

@@ -6,6 +6,7 @@ second blank line, and knows no line numbers. python-chess still judges every mo
 
 import re
 from collections.abc import Iterable, Iterator
+from functools import lru_cache
 from pathlib import Path
 from typing import NamedTuple
 
@@ -66,7 +67,7 @@ class PgnGame:
 
     @property
     def place(self) -> str:
-        return f"game {self.number} (line {self.line})"
+        return place_in_file(self.number, self.line)
 
     def tokens(self) -> Iterator[str]:
         """Yield the main line's moves and comments (with braces), and last its result, if any."""
@@ -133,37 +134,42 @@ def _main_line_of(tokens: Iterable[str]) -> MainLine:
     return MainLine(sans, list(map(" ".join, comments)))
 
 
+def place_in_file(number: int, line: int) -> str:
+    return f"game {number} (line {line})"
+
+
 def read_games(path: Path) -> Iterator[PgnGame]:
     return games_in(read_lines(path), path)
 
 
-def games_in(lines: Iterable[tuple[int, str]], path: Path) -> Iterator[PgnGame]:
+def games_in(
+    lines: Iterable[tuple[int, str]], path: Path, games_before: int = 0, lines_before: int = 0
+) -> Iterator[PgnGame]:
+    """Yield the games in a file's stripped lines, which may begin at a later game."""
     game: PgnGame | None = None
-    count = size = depth = last_start = 0
+    count, last_start = games_before, lines_before
+    size = depth = 0
     in_comment = is_over = False
     for number, line in _with_joins_undone(lines):
-        if not line:
-            continue
         size += len(line)
         if size > MAX_GAME_CHARS or number - last_start > MAX_GAME_LINES:
             raise _too_long(path, game, size)
         if (first := line[0]) in "%;" and not in_comment:
             continue
         # Most lines are a further plain tag or further moves, and skip the general case.
-        if game and not in_comment and not is_over:
-            if first == "[":
-                parts = line.split('"')
-                is_plain = len(parts) == 3 and parts[2] == "]" and "\\" not in line
-                name = parts[0][1:].strip()
-                is_short = len(line) <= MAX_TAG_CHARS
-                if is_plain and is_short and not game.movetext and name not in game.tags:
-                    game.tags[name] = parts[1].strip()
+        if game and not is_over:
+            if first != "[":
+                if game.tags:
+                    game.movetext.append(line)
+                    if in_comment or "{" in line:
+                        in_comment = line[-1] != "}" and _ends_in_comment(line, in_comment)
+                    is_over = not in_comment and line.endswith(_ENDINGS) and ";" not in line
                     continue
-            elif game.tags:
-                game.movetext.append(line)
-                in_comment = "{" in line and line[-1] != "}" and _ends_in_comment(line, False)
-                is_over = not in_comment and line.endswith(_ENDINGS) and ";" not in line
-                continue
+            elif not game.movetext and len(line) <= MAX_TAG_CHARS:
+                tag = _plain_tag_cached(line)
+                if tag and tag[0] not in game.tags:
+                    game.tags[tag[0]] = tag[1]
+                    continue
         tags, rest = _split_tags(line) if first == "[" else (_NO_TAGS, line)
         if in_comment and game:
             if tags and (tags[0][0] == "Event" or (tags[0][0] in game.tags and not rest)):
@@ -180,7 +186,7 @@ def games_in(lines: Iterable[tuple[int, str]], path: Path) -> Iterator[PgnGame]:
                 count, size, last_start = count + 1, len(line), number
             game, depth, is_over = PgnGame(count + 1, number), 0, False
         if tags:
-            kept = _cut(tags)
+            kept = _cut(tags) if len(line) > MAX_TAG_CHARS else tags
             game.tags.update(kept)
             game.has_cut_tag |= kept != tags
         if not rest:
@@ -201,16 +207,17 @@ def games_in(lines: Iterable[tuple[int, str]], path: Path) -> Iterator[PgnGame]:
 
 
 def _with_joins_undone(lines: Iterable[tuple[int, str]]) -> Iterator[tuple[int, str]]:
-    """Yield the lines, splitting any in which a game begins in mid-line.
+    """Yield the lines that are not blank, splitting any in which a game begins in mid-line.
 
     That happens where a file without a last line end is joined to another.
     """
     for number, line in lines:
-        at = line.rfind('[Event "')
+        at = line.rfind('[Event "') if '[Event "' in line else 0
         if at > 0 and line[0] not in "%;" and _EVENT_AT_END.match(line, at):
-            yield number, line[:at].rstrip(" \t\ufeff")
+            if before := line[:at].rstrip(" \t\ufeff"):
+                yield number, before
             yield number, line[at:]
-        else:
+        elif line:
             yield number, line
 
 
@@ -229,10 +236,21 @@ def _cut(tags: list[tuple[str, str]]) -> list[tuple[str, str]]:
     return [(name, value[:MAX_TAG_CHARS]) for name, value in tags]
 
 
-def _split_tags(line: str) -> tuple[list[tuple[str, str]], str]:
+def _plain_tag(line: str) -> tuple[str, str] | None:
+    """Return the name and value of a line that is one tag, without escapes."""
     parts = line.split('"')
     if len(parts) == 3 and parts[2] == "]" and "\\" not in line:
-        return [(parts[0][1:].strip(), parts[1].strip())], ""
+        return parts[0][1:].strip(), parts[1].strip()
+    return None
+
+
+# Most tags come again and again.
+_plain_tag_cached = lru_cache(maxsize=4096)(_plain_tag)
+
+
+def _split_tags(line: str) -> tuple[list[tuple[str, str]], str]:
+    if tag := _plain_tag(line):
+        return [tag], ""
     tags, at = [], 0
     while found := _TAG.match(line, at):
         tags.append((found[1], re.sub(r'\\(["\\])', r"\1", found[2]).strip()))

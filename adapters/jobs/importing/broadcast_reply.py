@@ -6,7 +6,8 @@ from pathlib import Path
 
 from attrs import evolve, frozen
 
-from cuplog.adapters.files.pgn.intake import ForeignGame, Intake
+from cuplog.adapters.files.pgn.examiner import ForeignGame
+from cuplog.adapters.files.pgn.intake import Intake
 from cuplog.adapters.jobs.importing.broadcast_rules import rounds_in, scoring_of
 from cuplog.adapters.jobs.importing.import_games import players_of
 from cuplog.adapters.lichess.broadcasts import USUAL_POINTS, Round, Tour

@@ -11,7 +11,7 @@ from pathlib import Path
 from attrs import define, evolve, field, frozen
 
 from cuplog.adapters.files.output import write_files
-from cuplog.adapters.files.pgn.intake import ForeignGame
+from cuplog.adapters.files.pgn.examiner import ForeignGame
 from cuplog.adapters.files.pgn.reader import tags_in
 from cuplog.adapters.files.pgn.results import score_in
 from cuplog.adapters.files.targets import Existing, FileSet, Targets

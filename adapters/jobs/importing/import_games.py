@@ -11,7 +11,8 @@ from pathlib import Path
 from attrs import evolve, field, frozen
 
 from cuplog.adapters.files.inputs import open_input, refuse_a_pipe
-from cuplog.adapters.files.pgn.intake import ForeignGame, Intake
+from cuplog.adapters.files.pgn.examiner import ForeignGame
+from cuplog.adapters.files.pgn.intake import Intake
 from cuplog.adapters.files.pgn.reader import PgnGame
 from cuplog.adapters.files.pgn.results import score_in
 from cuplog.adapters.files.text import failures_named

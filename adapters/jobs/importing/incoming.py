@@ -10,8 +10,8 @@ from typing import IO
 
 from attrs import define, field, fields_dict
 
+from cuplog.adapters.files.pgn.examiner import ForeignGame
 from cuplog.adapters.files.pgn.games import contents
-from cuplog.adapters.files.pgn.intake import ForeignGame
 from cuplog.domain.game.record import GameRecord
 from cuplog.domain.game.score import GameScore
 from cuplog.domain.game.terms import Opening

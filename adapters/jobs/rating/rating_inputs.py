@@ -7,7 +7,6 @@ from typing import NamedTuple
 
 from cuplog.adapters.files.pgn.games import book_key
 from cuplog.adapters.files.pgn.intake import Intake
-from cuplog.adapters.files.pgn.move_marks import moves_mark
 from cuplog.adapters.files.pgn.results import names_a_bye
 from cuplog.adapters.files.pgn.writer import identity_tags
 from cuplog.adapters.jobs.rating.conditions import Conditions, conditions_in, conditions_of
@@ -134,10 +133,10 @@ def _in_pgn(path: Path, intake: Intake) -> Iterator[RatingInput]:
             tag("Date") or tag("UTCDate", ""),
             pgn.tags,
             fen,
-            intake.mark_of(pgn),
+            intake.mark_of(game),
             pgn.place,
             conditions_in(pgn.tags),
-            0 if _is_of_people(pgn.tags) else moves_key(fen, moves_mark(pgn)),
+            0 if _is_of_people(pgn.tags) else moves_key(fen, game.mark),
         )
 
 

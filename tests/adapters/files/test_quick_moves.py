@@ -7,13 +7,23 @@ import chess
 import pytest
 
 from cuplog.adapters.files.pgn import quick_moves as quick
+from cuplog.adapters.files.pgn.move_marks import moves_mark
+from cuplog.adapters.files.pgn.moves import replayed_with_care
 from cuplog.adapters.files.pgn.positions import board_from
+from cuplog.adapters.files.pgn.reader import PgnGame
+from tests.adapters.files.test_quick_pgn import DAMAGE, random_game
 from tests.domain.game.test_position import STARTS
 
 
-def checked(fen, sans):
+def checked_text(fen, text, chess960=False):
+    mark = bytearray(len(text))
+    verdict, length = quick.check_moves(fen.encode(), chess960, text.encode(), mark)
+    return verdict, mark[:length].decode()
+
+
+def checked(fen, sans, chess960=False):
     text = " ".join(f"{ply}. {san} {{a 1-0 e4}}" for ply, san in enumerate(sans))
-    return quick.check_moves(fen.encode(), f"{text} 1/2-1/2 ".encode())
+    return checked_text(fen, f"{text} 1/2-1/2", chess960)[0]
 
 
 def standing(board):
@@ -58,3 +68,44 @@ def test_a_damaged_position_is_cleared_only_as_python_chess_reads_it():
                 assert checked(fen, [board.san(move)]), (fen, move)
             cleared.add(fen)
     assert 100 < len(cleared - set(STARTS)) < 1000
+
+
+@pytest.mark.slow
+def test_damaged_move_text_is_cleared_only_as_python_chess_reads_it():
+    chance, verdicts = random.Random(3), Counter()
+    notes = ["", "", "!?", " $14", "{e4 (}", " (1. a3 {)} (h3)) "]
+    for fen in STARTS * 3:
+        start = chess.Board(fen)
+        words = start.variation_san(random_game(chance, fen, 12).move_stack).split()
+        whole = " ".join(word + chance.choice(notes) * (word[-1] != ".") for word in words) + " 1-0"
+        assert checked_text(fen, whole)[0], whole
+        for _ in range(60):
+            at, damage = chance.randrange(len(whole)), chance.choice([*DAMAGE, ";", "}"])
+            text = whole[:at] + damage + whole[at + chance.randrange(2) :]
+            verdict, mark = checked_text(fen, text)
+            verdicts[bool(verdict)] += 1
+            if verdict:
+                game = PgnGame(1, 1, movetext=[text])
+                assert not replayed_with_care(game, start).cause, text
+                assert mark == moves_mark(game), text
+    assert min(verdicts[True], verdicts[False]) > 300
+
+
+@pytest.mark.slow
+def test_chess960_castling_is_cleared_where_python_chess_allows_it():
+    chance, verdicts = random.Random(4), Counter()
+    for _ in range(1500):
+        board = chess.Board.from_chess960_pos(chance.randrange(960))
+        for square, piece in board.piece_map().items():
+            if piece.piece_type not in (chess.KING, chess.ROOK) and chance.random() < 0.7:
+                board.remove_piece_at(square)
+        start, sans = board.fen(shredder=chance.random() < 0.5), []
+        is_valid = board.is_valid() and len(board.checkers()) < 2
+        while is_valid and len(sans) < 4 and (moves := list(board.legal_moves)):
+            castlings = {board.san(move).rstrip("+#") for move in moves if board.is_castling(move)}
+            for san in ("O-O", "O-O-O"):
+                verdicts[san in castlings] += 1
+                assert bool(checked(start, [*sans, san], True)) == (san in castlings), (start, sans)
+            move = chance.choice([*filter(board.is_castling, moves), chance.choice(moves)])
+            sans.append(board.san_and_push(move))
+    assert min(verdicts[True], verdicts[False]) > 500

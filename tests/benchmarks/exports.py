@@ -74,7 +74,7 @@ def with_scores(log, folder):
     chance, texts, lines = random.Random(1), [], []
     with open_log(log) as opened:
         for game in filter(lambda game: game.was_played, opened.recorded.games):
-            moves = list(opened.record(game.entry).moves)
+            moves = [*game.fact.opening.moves.split(), *opened.record(game.entry).moves]
             scores = [chance.randint(-99, 99) for _ in moves[BOOK_PLIES:]]
             scores = [None] * (len(moves) - len(scores)) + scores
             notes = ["book" if cp is None else f"{cp / 100:+.2f}/12 0.105s" for cp in scores]

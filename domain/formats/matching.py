@@ -10,8 +10,9 @@ Graph = Sequence[int]
 _FREE = -1
 
 
-def has_perfect_matching(graph: Graph) -> bool:
-    return _perfect_matching(graph) is not None
+def has_perfect_matching(graph: Graph, among: int | None = None) -> bool:
+    """Return whether all vertices can be matched, or else the set `among` within itself."""
+    return _perfect_matching(graph, among) is not None
 
 
 def first_perfect_matching(graph: Graph) -> list[tuple[int, int]] | None:
@@ -39,10 +40,10 @@ def first_perfect_matching(graph: Graph) -> list[tuple[int, int]] | None:
     return pairs
 
 
-def _perfect_matching(graph: Graph) -> list[int] | None:
+def _perfect_matching(graph: Graph, among: int | None = None) -> list[int] | None:
     """Return each vertex's mate in some perfect matching, or None if there is none."""
     mates = [_FREE] * len(graph)
-    everyone = free = (1 << len(graph)) - 1
+    everyone = free = (1 << len(graph)) - 1 if among is None else among
     while free:
         root = _lowest(free)
         free ^= 1 << root

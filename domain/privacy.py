@@ -13,6 +13,7 @@ from attrs import evolve
 
 from cuplog.domain.game.outcome import Termination
 from cuplog.domain.game.record import Fault, GameRecord
+from cuplog.domain.game.terms import Side
 from cuplog.domain.placeholders import PREFIX
 from cuplog.domain.rules.definition import Definition, RoundRules
 from cuplog.domain.rules.entrants import (
@@ -45,6 +46,8 @@ class Private(StrEnum):
 
 Replace = Callable[[str, Private], str]
 
+# The most frequent events that have no private text, which are spared the walk.
+_WHOLLY_PUBLIC = (ev.GameFinished, ev.GameRecorded)
 # The rules' own words, which come before a private text.
 _HELD = re.compile(r"no result in \d+ attempts: ")
 _ENGINES_MOVED = re.compile(r"the engines are now in (?!the cup files$)")
@@ -59,6 +62,8 @@ _PUBLIC_WORDS = re.compile(r"not set|sha256:[0-9a-f]{12}")
 
 def map_private(event: ev.Event, replace: Replace) -> ev.Event:
     """Return the event with each private text that is not empty replaced."""
+    if isinstance(event, _WHOLLY_PUBLIC):
+        return event
     return _Walk(replace).event(event)
 
 
@@ -114,13 +119,10 @@ class _Walk:
 
     def event(self, event: ev.Event) -> ev.Event:
         match event:
-            case ev.GameStarted(game, attempt, white, black, opening, machine):
-                white = evolve(white, fingerprint=self.text(white.fingerprint, Private.DIGEST))
-                black = evolve(black, fingerprint=self.text(black.fingerprint, Private.DIGEST))
-                machine = self.text(machine, Private.HOST)
-                return ev.GameStarted(game, attempt, white, black, opening, machine)
-            case ev.GameFinished() | ev.GameRecorded():
-                return event  # the most frequent, so they are spared the other cases
+            case ev.GameStarted():
+                white, black = self._side(event.white), self._side(event.black)
+                host = self.text(event.machine, Private.HOST)
+                return ev.GameStarted(event.game, event.attempt, white, black, event.opening, host)
             case ev.TournamentCreated() | ev.RulesAmended() | ev.CupAttached():
                 return evolve(event, definition=self._definition(event.definition))
             case ev.GameEndedWithoutResult():
@@ -167,6 +169,10 @@ class _Walk:
         found = _QUOTED_LINES.search(text)
         start = found.start() if found else len(text)
         return text[:start] + self.text(text[start:], Private.TRANSCRIPT)
+
+    def _side(self, side: Side) -> Side:
+        digest = self.text(side.fingerprint, Private.DIGEST)
+        return Side(side.entrant_id, side.limits, digest, side.time_margin_ms, side.values)
 
     def _texts(self, texts: Iterable[str], kind: Private) -> tuple[str, ...]:
         return tuple(self.text(text, kind) for text in texts)

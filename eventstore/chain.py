@@ -8,6 +8,7 @@ from cuplog.domain.tournament.events import Entry, Event
 from cuplog.eventstore import codec
 
 GENESIS = "0" * 64
+_DECODER = json.JSONDecoder()
 _KEYS = {"time", "end", "record", "event"}
 
 
@@ -25,12 +26,14 @@ def wrap(event: Event, time: datetime, ends_decision: bool, record_sha256: str |
 def unwrap(number: int, topic: str, envelope: bytes, hash: str) -> Entry:
     """Return the entry in an envelope. Raises ValueError unless the envelope is well formed."""
     try:
-        data = json.loads(envelope.decode("ascii"))
+        data = _DECODER.decode(envelope.decode("ascii"))
         time, end, body = datetime.fromisoformat(data["time"]), data["end"], data["event"]
         record = data.get("record")
     except (ValueError, KeyError, TypeError, RecursionError) as error:
         raise ValueError("its envelope cannot be read") from error
-    is_sound = type(end) is bool and isinstance(record, str | None) and data.keys() <= _KEYS
+    is_sound = (
+        type(end) is bool and (record is None or type(record) is str) and data.keys() <= _KEYS
+    )
     if not is_sound or time.tzinfo is None:
         raise ValueError("its envelope is not well formed")
     return Entry(number, time, codec.event_from_json(topic, body), hash, end, record)

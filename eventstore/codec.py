@@ -1,11 +1,12 @@
 """Events and game records to bytes and back. A log chooses among the types named here, only."""
 
 import json
+import marshal
 import re
 import zlib
 from collections.abc import Callable
 from enum import StrEnum
-from functools import cache
+from functools import cache, lru_cache
 from typing import Any, cast
 
 import attrs
@@ -14,7 +15,9 @@ from cattrs.gen import make_dict_structure_fn, make_dict_unstructure_fn, overrid
 
 from cuplog.domain.formats.registry import FORMATS, is_recorded
 from cuplog.domain.formats.soundness import flaw_in
+from cuplog.domain.game.outcome import Outcome
 from cuplog.domain.game.record import Column, GameRecord
+from cuplog.domain.game.terms import Side
 from cuplog.domain.input_limits import MAX_RECORD_BYTES
 from cuplog.domain.series import events as series
 from cuplog.domain.tournament import events as ev
@@ -23,8 +26,12 @@ from cuplog.eventstore.versions import ADDED, PLACEHOLDERS_SINCE, version_needed
 Json = dict[str, Any]
 _Texts = tuple[str, ...]
 _Tags = tuple[tuple[str, str], ...]
+_Hook = Callable[[Any, Any], Any]
 
 _LARGEST = 2**64
+_SMALLEST = -_LARGEST
+# Game after game has the same few values of these types.
+_RECURRING = (Side, Outcome)
 RECORD_TOPIC = "GameRecord/1"
 
 # An event has a line for each version that versions.py can give it. To change an event's shape,
@@ -146,7 +153,8 @@ def event_from_json(topic: str, data: Json) -> ev.Event:
         while topic in UPCASTS:
             topic, upcast = UPCASTS[topic]
             data = upcast(data)
-        event: ev.Event = _converter(False).structure(data, TYPES[topic])
+        kind = TYPES[topic]
+        event: ev.Event = _hook_for(kind)(data, kind)
     except Exception as error:  # cattrs lets through whatever a malformed value provokes
         raise ValueError(f"it is not a well-formed {topic}: {_describe(error)}") from error
     # Every fold relies on this, and a schedule without bounds would keep one busy for ever.
@@ -169,7 +177,7 @@ def pack_record(record: GameRecord) -> bytes:
 def unpack_record(packed: bytes) -> GameRecord:
     """Decode a game record. Raises ValueError unless the bytes are one."""
     try:
-        return _converter(False).structure(json.loads(inflated(packed)), GameRecord)
+        return cast(GameRecord, _hook_for(GameRecord)(json.loads(inflated(packed)), GameRecord))
     except Exception as error:
         raise ValueError(f"its moves cannot be read: {_describe(error)}") from error
 
@@ -200,7 +208,7 @@ def _exactly(value: object, kind: type) -> object:
 
 
 def _number(value: Any, kind: type[int] | type[float]) -> object:
-    if type(value) is not kind or not -_LARGEST < value < _LARGEST:
+    if type(value) is not kind or not _SMALLEST < value < _LARGEST:
         raise TypeError(f"{value!r:.40} is not of type {kind.__name__}, or is out of range")
     return value
 
@@ -226,6 +234,24 @@ def _tags(values: object, _: object) -> _Tags:
             raise TypeError(f"{item!r:.40} is not a tag")
         tags.append((name, text))
     return tuple(tags)
+
+
+def _remembering(hook: _Hook, kind: type) -> _Hook:
+    """Return a hook that decodes equal data only once.
+
+    The key is made by marshal, which is quick and, unlike ==, tells 1 from 1.0 and from true.
+    """
+
+    @lru_cache(maxsize=2**11)
+    def decoded(key: bytes) -> Any:
+        return hook(marshal.loads(key), kind)
+
+    return lambda data, _: decoded(marshal.dumps(data, 2))
+
+
+@cache
+def _hook_for(kind: type) -> _Hook:
+    return _converter(False).get_structure_hook(kind)
 
 
 @cache
@@ -254,9 +280,11 @@ def _converter(with_defaults: bool) -> cattrs.Converter:
             for name in attrs.fields_dict(kind)
         }
 
-    converter.register_structure_hook_factory(
-        attrs.has, lambda kind: make_dict_structure_fn(kind, converter, **overrides(kind))
-    )
+    def from_dict(kind: type) -> _Hook:
+        hook: _Hook = make_dict_structure_fn(kind, converter, **overrides(kind))
+        return _remembering(hook, kind) if kind in _RECURRING else hook
+
+    converter.register_structure_hook_factory(attrs.has, from_dict)
     converter.register_unstructure_hook_factory(
         attrs.has,
         lambda kind: make_dict_unstructure_fn(

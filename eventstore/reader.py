@@ -1,19 +1,18 @@
 """Reading a log. Every read checks the chain, and none changes the file."""
 
-from collections.abc import Container, Iterator, Sequence
+from collections import defaultdict
+from collections.abc import Container, Iterator, Mapping, Sequence
 from contextlib import suppress
 from enum import Enum, auto
 from functools import cached_property
-from hashlib import sha256
 from pathlib import Path
-from typing import NamedTuple, Self
+from typing import Any, NamedTuple, Self
 
-from attrs import evolve
 from eventsourcing.persistence import StoredEvent
 
 from cuplog.domain.errors import BadInputError
 from cuplog.domain.game.record import GameRecord
-from cuplog.domain.privacy import map_private, may_hold_private
+from cuplog.domain.privacy import map_private
 from cuplog.domain.tournament.events import Entry, Event
 from cuplog.eventstore import chain, codec, private_values
 from cuplog.eventstore.database import (
@@ -28,12 +27,28 @@ from cuplog.eventstore.database import (
 from cuplog.eventstore.errors import DamagedLogError, NewerLogError, WriteFailedError
 from cuplog.eventstore.private_values import PrivateValues
 from cuplog.eventstore.receipt import read_receipt
+from cuplog.eventstore.stored_record import StoredRecord, Unreadable
 from cuplog.eventstore.versions import PLACEHOLDERS_SINCE
 
 _PAGE = 500
 _MOST_AHEAD = 64
 # Games that were played side by side end a little out of their order.
 _NEAR = 8
+_ROWS = (
+    "SELECT originator_version, topic, state FROM stored_events WHERE originator_id = ? "
+    "AND originator_version > ? AND originator_version <= ? ORDER BY originator_version LIMIT ?"
+)
+_BEYOND_ANY_NUMBER = 2**62
+
+# A row's number, topic and state. In a damaged file, each may be of any type.
+_Row = Sequence[Any]
+
+
+class _ReadAhead(NamedTuple):
+    """All the rows that a stream has among these numbers."""
+
+    numbers: range = range(0)
+    rows: Mapping[int, _Row] = {}
 
 
 class Mark(NamedTuple):
@@ -67,7 +82,7 @@ class LogReader:
     ) -> None:
         self.path, had_wal = path, has_wal(path)
         self._database = database or Database.open(path, writable=False)
-        self._ahead: dict[str, dict[int, StoredEvent]] = {}
+        self._ahead: defaultdict[str, _ReadAhead] = defaultdict(_ReadAhead)
         # Looked at first, because a running writer may add events and records meanwhile.
         self._receipt = read_receipt(path)
         self._last_record = self._last_number(RECORDS)
@@ -101,17 +116,17 @@ class LogReader:
         count, head = after or (0, chain.GENESIS)
         last = self.count if at is None else at
         while page := self._page(count, last):
-            for row in page:
+            for number, topic, stored in page:
                 count += 1
                 try:
-                    if row.originator_version != count:
+                    if number != count:
                         raise ValueError("it is missing")
-                    head, envelope = chain.unseal(head, count, row.topic, row.state)
-                    kind = codec.type_of(row.topic)
+                    head, envelope = chain.unseal(head, count, topic, stored)
+                    kind = codec.type_of(topic)
                     if kind is None:
-                        raise codec.NewerEventError(f"is a {row.topic!r:.60}")
+                        raise codec.NewerEventError(f"is a {topic!r:.60}")
                     wanted = only is None or kind in only
-                    entry = self._decoded(count, row.topic, envelope, head) if wanted else None
+                    entry = self._decoded(count, topic, envelope, head) if wanted else None
                 except codec.NewerEventError as error:
                     raise NewerLogError(self.path, f"event {count} {error}") from None
                 except ValueError as error:
@@ -159,7 +174,9 @@ class LogReader:
             event = private_values.public_event(entry.event)
         else:
             return entry
-        return entry if event is entry.event else evolve(entry, event=event)
+        if event is entry.event:
+            return entry
+        return Entry(number, entry.time, event, hash, entry.ends_decision, entry.record_sha256)
 
     @cached_property
     def _private(self) -> PrivateValues:
@@ -174,8 +191,8 @@ class LogReader:
         """Yield a stream's rows as they are stored, unchecked. Raises the database's errors."""
         after = 0
         while page := self._select(stream, after, self.count, _PAGE):
-            yield from page
-            after = page[-1].originator_version
+            yield from (StoredEvent(stream, *row) for row in page)
+            after = page[-1][0]
 
     def mark(self, number: int | None = None) -> Mark:
         """Return an event's number and hash, by default the last's. An unreadable hash is empty."""
@@ -185,16 +202,15 @@ class LogReader:
             rows = self._select(EVENTS, after=number - 1, last=number, limit=1)
         except DATABASE_ERRORS:
             rows = []
-        return Mark(number, chain.hash_of(rows[0].state) if rows else "")
+        return Mark(number, chain.hash_of(rows[0][2]) if rows else "")
 
     def entry(self, number: int) -> Entry:
         """Return one entry, unchecked. Use it only for one that `entries()` has checked."""
         try:
             if not (row := self._row(EVENTS, number)):
                 raise ValueError("it is missing")
-            return self._decoded(
-                number, row.topic, chain.envelope_of(row.state), chain.hash_of(row.state)
-            )
+            _, topic, stored = row
+            return self._decoded(number, topic, chain.envelope_of(stored), chain.hash_of(stored))
         except (ValueError, *DATABASE_ERRORS) as error:
             raise DamagedLogError(self.path, number, str(error)) from error
 
@@ -203,22 +219,25 @@ class LogReader:
 
     def record(self, entry: Entry) -> GameRecord | None:
         """The moves and transcripts that are bound to this event, if any."""
-        if entry.record_sha256 is None:
+        if not (stored := self.stored_record(entry)):
             return None
         try:
-            row = self._row(RECORDS, entry.number)
-            packed = row.state if row else None
-            if not isinstance(packed, bytes) or sha256(packed).hexdigest() != entry.record_sha256:
-                raise ValueError("its moves are missing or do not match their hash")
-            record = codec.unpack_record(packed)
-            if self.view is View.PUBLIC:
-                return private_values.public_record(record)
-            if self.view is View.WHOLE and self.is_split and may_hold_private(record):
-                private = self._row(PRIVATE_RECORDS, entry.number)
-                return private_values.joined_record(record, private and private.state)
-            return record
-        except (ValueError, *DATABASE_ERRORS) as error:
+            return stored.decode()
+        except ValueError as error:
             raise DamagedLogError(self.path, entry.number, str(error)) from error
+
+    def stored_record(self, entry: Entry) -> StoredRecord | None:
+        """Return the rows of the entry's record, if it has one. Decoding them shows any damage."""
+        if entry.record_sha256 is None:
+            return None
+        reveals = self.view is View.WHOLE and self.is_split
+        return StoredRecord(
+            entry.record_sha256,
+            self._state(RECORDS, entry.number),
+            self._state(PRIVATE_RECORDS, entry.number) if reveals else None,
+            reveals=reveals,
+            hides=self.view is View.PUBLIC,
+        )
 
     def copy_to(self, target: Path) -> None:
         """Write all of the log as one new file, even under a running writer."""
@@ -227,7 +246,7 @@ class LogReader:
         except DATABASE_ERRORS as error:
             raise WriteFailedError(target, error) from error
 
-    def _page(self, after: int, last: int) -> Sequence[StoredEvent]:
+    def _page(self, after: int, last: int) -> Sequence[_Row]:
         try:
             return self._select(EVENTS, after, last or None, _PAGE)
         except DATABASE_ERRORS:
@@ -238,21 +257,32 @@ class LogReader:
         except DATABASE_ERRORS as error:
             raise DamagedLogError(self.path, after + 1, str(error)) from error
 
-    def _row(self, stream: str, number: int) -> StoredEvent | None:
+    def _state(self, stream: str, number: int) -> object:
+        try:
+            row = self._row(stream, number)
+        except DATABASE_ERRORS as error:
+            return Unreadable(str(error))
+        return row[2] if row else None
+
+    def _row(self, stream: str, number: int) -> _Row | None:
         """Return one row of a stream, reading ever further ahead while rows are asked for
         in order.
         """
-        if number not in (rows := self._ahead.get(stream, {})):
-            is_next = rows and 0 < number - next(reversed(rows)) <= _NEAR
-            size = min(2 * len(rows), _MOST_AHEAD) if is_next else 1
-            try:
-                page = self._select(stream, number - 1, None, size)
-            except DATABASE_ERRORS:
-                # The damage may lie in a later row.
-                page = self._select(stream, number - 1, number, 1)
-            self._ahead[stream] = rows = {
-                row.originator_version: row for row in page if type(row.originator_version) is int
-            }
+        numbers, rows = self._ahead[stream]
+        if number in numbers:
+            return rows.get(number)
+        is_next = rows and 0 <= number - numbers.stop < _NEAR
+        size = min(2 * len(rows), _MOST_AHEAD) if is_next else 1
+        try:
+            page = self._select(stream, number - 1, None, size)
+            last = self.count
+        except DATABASE_ERRORS:
+            # The damage may lie in a later row.
+            page, last = self._select(stream, number - 1, number, 1), number
+        rows = {row[0]: row for row in page if type(row[0]) is int}
+        if len(page) == size:
+            last = max(rows, default=number)
+        self._ahead[stream] = _ReadAhead(range(number, min(last, self.count) + 1), rows)
         return rows.get(number)
 
     def _needs_its_wal(self) -> bool:
@@ -266,7 +296,7 @@ class LogReader:
             rows = self._select(PRIVATE, after=0, last=1, limit=1)
         except DATABASE_ERRORS:
             return private_values.TOPIC
-        return rows[0].topic if rows else None
+        return rows[0][1] if rows else None
 
     def _last_number(self, stream: str) -> int:
         """Return the number of a stream's last row, or 0 if it is empty or its end is
@@ -279,8 +309,6 @@ class LogReader:
             return 0
         return number if isinstance(number, int) else 0
 
-    def _select(
-        self, stream: str, after: int, last: int | None, limit: int
-    ) -> Sequence[StoredEvent]:
-        last = last and min(last, 2**62)
-        return self._database.recorder.select_events(stream, gt=after, lte=last, limit=limit)
+    def _select(self, stream: str, after: int, last: int | None, limit: int) -> Sequence[_Row]:
+        last = _BEYOND_ANY_NUMBER if last is None else min(last, _BEYOND_ANY_NUMBER)
+        return self._database.execute(_ROWS, stream, after, last, limit)

@@ -19,6 +19,7 @@ class Stage(StrEnum):
 
 
 _LETTERS = {Stage.MAIN: "", Stage.TIEBREAK: "t", Stage.PENALTY: "p"}
+_STAGE_ORDER = {stage: index for index, stage in enumerate(Stage)}
 _STAGES = {letter: stage for stage, letter in _LETTERS.items()}
 
 
@@ -46,7 +47,7 @@ class GameId:
 
     @property
     def schedule_order(self) -> tuple[int, int, int, int]:
-        return self.round, self.match, list(Stage).index(self.stage), self.number
+        return self.round, self.match, _STAGE_ORDER[self.stage], self.number
 
     def __str__(self) -> str:
         return f"{self.round}.{self.match}.{_LETTERS[self.stage]}{self.number}"

@@ -133,8 +133,10 @@ def _game_started(state: State, event: ev.GameStarted) -> State:
     home = event.machine if state.definition.is_paired else None
     if number == match.started + 2:
         games[number - 1] = OpenGame(machine=match.machine)
-    before = games.get(number) or OpenGame()
-    games[number] = changed(before, attempt=event.attempt, status=Status.RUNNING, machine=home)
+    if before := games.get(number):
+        games[number] = changed(before, attempt=event.attempt, status=Status.RUNNING, machine=home)
+    else:
+        games[number] = OpenGame(event.attempt, Status.RUNNING, machine=home)
     other, started = number + (1 if number % 2 else -1), max(match.started, number)
     if other in games and games[other].machine != home:
         games[other] = changed(games[other], machine=home)

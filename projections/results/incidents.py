@@ -56,7 +56,11 @@ def incident(entry: ev.Entry, definition: Definition) -> Incident | None:
 
 def _describe(event: ev.Event, definition: Definition) -> tuple[str, str] | None:
     match event:
-        case ev.GameFinished(game, _, white, black, outcome) if outcome.at_fault:
+        case ev.GameStarted():
+            return None  # these two are the most frequent, so they are spared the other cases
+        case ev.GameFinished() if not event.outcome.at_fault:
+            return None
+        case ev.GameFinished(game, _, white, black, outcome):
             name = definition.name_of(white if outcome.at_fault is Colour.WHITE else black)
             return "engine_fault", f"game {game}: {outcome.termination} by {name}"
         case ev.RoundStarted(number, pairings) if any(each.forced_repeat for each in pairings):

@@ -31,15 +31,19 @@ RECORD = GameRecord(
 class SimulatedSlots(LocalSlots):
     """Engines are still inspected for real."""
 
-    def __init__(self, *arguments):
-        super().__init__(*arguments)
+    def __init__(self, *arguments, **keywords):
+        super().__init__(*arguments, **keywords)
         self._answers = []
+        self._has_inspected = False
 
     def machines(self):
+        if self.busy or not self._has_inspected:
+            return super().machines()
         return {f"m{number}": self.size // MACHINES for number in range(MACHINES)}
 
     def submit(self, order):
         if not isinstance(order, Play):
+            self._has_inspected = True
             return super().submit(order)
         self.busy += 1
         outcome = _chance.choice([WHITE_WINS, BLACK_WINS, DRAW])

@@ -11,10 +11,10 @@ from queue import SimpleQueue
 from typing import Any
 from uuid import uuid4
 
-from attrs import define, field, frozen
+from attrs import define, frozen
 from distributed import Client
 
-from cuplog.adapters.slots.cluster import worker
+from cuplog.adapters.slots.cluster import relay, worker
 from cuplog.adapters.slots.cluster.exposure import ACCEPT_FLAG, exposed_addresses, refusal_of
 from cuplog.adapters.slots.cluster.options import Cluster
 from cuplog.adapters.slots.cluster.transfer import Errand, Receipt
@@ -60,9 +60,11 @@ News = list[Arrival] | Departure | Delivery | str
 
 @define
 class _Stay:
+    """A worker's time with this runner. `attendance` waits for the Dask task that serves it."""
+
     address: str
     life: str = ""
-    errands: set["asyncio.Task[None]"] = field(factory=set)
+    attendance: "asyncio.Task[None] | None" = None
 
 
 class Link:
@@ -80,6 +82,7 @@ class Link:
         self._accepts_no_tls = cluster.accepts_no_tls
         self._hello = (worker.release(), tuple(tablebase_paths))
         self._client: Any = None
+        self._stream: Any = None
         self._stays: dict[str, _Stay] = {}
         self._resting: dict[str, float] = {}
         self._chores: set[asyncio.Task[None]] = set()
@@ -126,7 +129,10 @@ class Link:
                     set_as_default=False,
                     name="cuplog",
                 )
+                # The client reconnects by itself, and may then have a scheduler that is unchecked.
+                self._stream = self._client.scheduler_comm
                 await self._check_scheduler()
+                await self._start_relay()
                 has_connected, last_refusal = True, ""
                 self._first.put(None)
                 await self._follow_workers()
@@ -167,6 +173,23 @@ class Link:
         if exposed:
             raise BadInputError(refusal_of(exposed))
 
+    async def _start_relay(self) -> None:
+        """Raise BadInputError unless the scheduler will pass orders on."""
+        try:
+            await asyncio.wait_for(self._client.run_on_scheduler(relay.pass_orders_on), _REPLY_S)
+        except OSError:
+            raise
+        except Exception as error:
+            raise BadInputError(
+                f"it cannot pass games on to its workers ({_text_of(error)}). Install this "
+                "release of cuplog there, and restart it."
+            ) from error
+        self._client.subscribe_topic(relay.REPORTS, self._deliver)
+
+    def _is_connected(self) -> bool:
+        client = self._client
+        return bool(client and client.status == "running" and client.scheduler_comm is self._stream)
+
     async def _check_worker(self, address: str) -> None:
         """Raise BadInputError if other machines can reach a worker or its nanny without TLS."""
         if self._accepts_no_tls:
@@ -180,20 +203,18 @@ class Link:
             raise BadInputError(refusal_of(exposed))
 
     async def _follow_workers(self) -> None:
-        # The client reconnects by itself, and may then have a scheduler that was not checked.
-        connection = self._client.scheduler_comm
-        while self._client.status == "running" and self._client.scheduler_comm is connection:
+        while self._is_connected():
             threads = await asyncio.wait_for(self._client.nthreads(), _REPLY_S)
             for token, stay in list(self._stays.items()):
                 if stay.address not in threads:
                     self._drop(token, Interruption.WORKER_LOST)
             self._resting = {a: end for a, end in self._resting.items() if end > time.monotonic()}
             known = {stay.address for stay in self._stays.values()} | self._resting.keys()
-            if new := {uuid4().hex: _Stay(address) for address in threads.keys() - known}:
+            if new := {_new_token(): _Stay(address) for address in threads.keys() - known}:
                 self._stays |= new
-                self._start(self._welcome(new, threads), self._chores)
+                self._start(self._welcome(new, threads))
             if self.is_watched and not self._chores:
-                self._start(self._look(), self._chores)
+                self._start(self._look())
             await asyncio.sleep(_POLL_S)
         raise ConnectionError
 
@@ -204,6 +225,8 @@ class Link:
                 asking = self._client.run(worker.greet, *self._hello, workers=[stay.address])
                 greeting = (await asyncio.wait_for(asking, _REPLY_S))[stay.address]
                 stay.life = greeting.life
+                if token in self._stays:
+                    stay.attendance = self._loop.create_task(self._attend(token, stay))
             except (OSError, KeyError):
                 self._drop(token, Interruption.WORKER_LOST, rest_s=1)
                 return None
@@ -222,43 +245,74 @@ class Link:
             found = await asyncio.wait_for(asking, _REPLY_S)
             self.glimpses = {ticket: seen for own in found.values() for ticket, seen in own.items()}
 
-    def _send(self, token: str, ticket: str, order: bytes) -> None:
-        if stay := self._stays.get(token):
-            self._start(self._errand(token, stay, ticket, order), stay.errands)
+    async def _attend(self, token: str, stay: _Stay) -> None:
+        """Run the task that serves a stay, and drop the stay if that task ends.
 
-    async def _errand(self, token: str, stay: _Stay, ticket: str, order: bytes) -> None:
+        The worker ends its games when the task is released, as it is when the runner dies.
+        """
         future, why = None, ""
         try:
             future = self._client.submit(
-                *(worker.carry_out, stay.life, ticket, order),
-                key=ticket,
+                worker.serve,
+                stay.life,
+                token,
+                key=token,
                 workers=[stay.address],
                 allow_other_workers=False,
                 retries=0,
             )
-            if report := pickle.loads(await future):
-                self.inbox.put(Delivery(ticket, report))
-                return
+            await future
         except (Exception, asyncio.CancelledError) as error:
             why = _text_of(error)
         finally:
             if future:
                 future.release()
-        if self._client and self._client.status == "running":
+        self._lose(token, why)
+
+    def _send(self, token: str, ticket: str, order: bytes) -> None:
+        if stay := self._stays.get(token):
+            try:
+                self._stream.send(
+                    relay.order_message(stay.address, stay.life, token, ticket, order)
+                )
+            except OSError:
+                self._drop(token, Interruption.SCHEDULER_LOST)
+
+    def _deliver(self, event: tuple[float, tuple[str, str, bytes]]) -> None:
+        _, (token, ticket, pickled_report) = event
+        if token not in self._stays:  # it is late, or for another runner
+            return
+        try:
+            report = pickle.loads(pickled_report)
+        except Exception as error:
+            self._lose(token, _text_of(error))
+            return
+        if report:
+            self.inbox.put(Delivery(ticket, report))
+        else:
+            self._lose(token)
+
+    def _start(self, work: Coroutine[Any, Any, None]) -> None:
+        self._chores.add(task := self._loop.create_task(work))
+        task.add_done_callback(self._chores.discard)
+
+    def _lose(self, token: str, why: str = "") -> None:
+        """Drop a stay that has failed, for which the scheduler may be to blame."""
+        if self._is_connected():
             self._drop(token, Interruption.WORKER_LOST, why, _AFTER_FAILURE_S if why else 0)
         else:
             self._drop(token, Interruption.SCHEDULER_LOST)
 
-    def _start(self, work: Coroutine[Any, Any, None], tasks: set["asyncio.Task[None]"]) -> None:
-        tasks.add(task := self._loop.create_task(work))
-        task.add_done_callback(tasks.discard)
-
     def _drop(self, token: str, cause: Interruption, why: str = "", rest_s: float = 0) -> None:
         if stay := self._stays.pop(token, None):
-            for errand in stay.errands:
-                errand.cancel()
+            if stay.attendance:
+                stay.attendance.cancel()
             self._resting[stay.address] = time.monotonic() + rest_s
             self.inbox.put(Departure(token, cause, why))
+
+
+def _new_token() -> str:
+    return f"cuplog-{uuid4().hex}"
 
 
 def _silence_dask() -> None:

@@ -5,20 +5,21 @@ import os
 import pickle
 import threading
 import time
-from collections import deque
 from collections.abc import Callable, Sequence
 from functools import cache
 from pathlib import Path
+from queue import SimpleQueue
 from typing import Any
 
 from attrs import evolve, frozen
-from distributed import get_worker
+from distributed import get_worker, secede
 
 from cuplog.adapters.files.tablebases import largest_table
+from cuplog.adapters.slots.cluster import relay
 from cuplog.adapters.slots.cluster.environment import engine_environment
 from cuplog.adapters.slots.cluster.paths import PathMap, read_worker_file
-from cuplog.adapters.slots.cluster.transfer import USER_FOLDER, Errand, receive
-from cuplog.adapters.slots.interface import WAKE_EVERY_S
+from cuplog.adapters.slots.cluster.transfer import USER_FOLDER, Errand, Receipt, receive
+from cuplog.adapters.slots.interface import WAKE_EVERY_S, drained
 from cuplog.adapters.slots.local import LocalSlots
 from cuplog.adapters.slots.orders import Glimpse, Inspect, Inspected, Order, Play, Probe, Report
 from cuplog.eventstore.user_folder import user_folder
@@ -26,7 +27,9 @@ from cuplog.eventstore.user_folder import user_folder
 OTHER_RELEASE = "it runs another release of cuplog. Install the runner's, and restart it"
 _IDLE_S = 5.0
 _WATCHED_S = 5.0
-_TICKETS_REMEMBERED = 10_000
+
+# An order's ticket and pickle, or the error of an order that has failed.
+_Inbox = SimpleQueue[tuple[str, bytes] | Exception]
 
 
 @frozen
@@ -50,17 +53,21 @@ class _Host:
         self.environment: dict[str, str] | None = None
         self.watched_at = -_WATCHED_S
         self.glimpses: dict[str, list[Glimpse]] = {}
+        self.inboxes: dict[str, _Inbox] = {}
         self._lock = threading.Lock()
         self._idle: list[tuple[LocalSlots, object, float]] = []
-        self._tickets: deque[str] = deque(maxlen=_TICKETS_REMEMBERED)
         threading.Thread(target=self._retire_idle_slots, daemon=True).start()
+
+    def inbox_of(self, token: str) -> _Inbox:
+        """Return a stay's inbox. Its first order may come before its task has started."""
+        return self.inboxes.setdefault(token, SimpleQueue())
+
+    def take(self, token: str, ticket: str, pickled_order: bytes) -> None:
+        self.inbox_of(token).put((ticket, pickled_order))
 
     def carry_out(self, ticket: str, order: Order, is_wanted: Callable[[], bool]) -> Report | None:
         ids = {order.white.entrant_id, order.black.entrant_id} if isinstance(order, Play) else None
         with self._lock:
-            if ticket in self._tickets:
-                return None
-            self._tickets.append(ticket)
             self._idle.sort(key=lambda idle: (idle[1] == ids, idle[2]))
             slot = (
                 self._idle.pop()[0] if self._idle else LocalSlots(1, environment=self.environment)
@@ -118,6 +125,7 @@ def greet(runners_release: str, tablebase_paths: Sequence[str], dask_worker: Any
     machine, own, resources = read_worker_file()
     _host().paths = PathMap({**own.rules, USER_FOLDER: str(user_folder())})
     _host().environment = engine_environment(os.environ, has_nanny=bool(dask_worker.nanny))
+    relay.take_orders(dask_worker, _host().take)
     pieces = (largest_table(Path(_host().paths.path(each))) for each in tablebase_paths)
     return Greeting(dask_worker.id, machine, max(pieces, default=0), resources)
 
@@ -127,28 +135,55 @@ def glimpses() -> dict[str, list[Glimpse]]:
     return dict(_host().glimpses)
 
 
-def carry_out(life: str, ticket: str, pickled_order: bytes) -> bytes:
-    """Carry out an order on this worker, and return the pickled report.
+def serve(life: str, token: str) -> None:
+    """Carry out the orders of one stay, until the runner cancels this task or the worker closes.
 
-    Dask runs a task again when it sees fit, and then nothing is played: every attempt at a game
-    must be one that the runner has recorded.
+    It returns at once on a worker that was restarted, where Dask runs it again. If one order
+    fails, the task fails, which ends the others.
     """
-    worker, paths, order = get_worker(), _host().paths, pickle.loads(pickled_order)
+    worker = get_worker()
+    if worker.id != life:
+        return
+    inbox, has_ended = _host().inbox_of(token), False
 
     def is_wanted() -> bool:
-        task = worker.state.tasks.get(ticket)
-        is_leaving = worker.status.name in ("closing", "closed", "failed")
+        task = worker.state.tasks.get(token)
+        is_leaving = has_ended or worker.status.name in ("closing", "closed", "failed")
         return not is_leaving and task is not None and task.state != "cancelled"
 
+    def answer(ticket: str, pickled_order: bytes) -> None:
+        try:
+            if is_wanted():
+                report = _report_on(ticket, pickle.loads(pickled_order), is_wanted)
+                worker.log_event(relay.REPORTS, (token, ticket, pickle.dumps(report)))
+        except Exception as error:
+            inbox.put(error)
+
+    # Orders take the worker's own threads, so even two runners get no more games than it has.
+    secede()
+    try:
+        while is_wanted():
+            for item in drained(inbox, WAKE_EVERY_S):
+                if isinstance(item, Exception):
+                    raise item
+                worker.executor.submit(answer, *item)
+    finally:
+        has_ended = True
+        _host().inboxes.pop(token, None)
+
+
+def _report_on(
+    ticket: str, order: Order | Errand, is_wanted: Callable[[], bool]
+) -> Report | Receipt | None:
+    """Carry out an order. Return None if it was given up, as it was no longer wanted."""
     if isinstance(order, Errand):
-        return pickle.dumps(receive(order) if worker.id == life else None)
-    report = None
-    if worker.id == life:
-        report = _host().carry_out(ticket, _located(order, paths), is_wanted)
+        return receive(order)
+    paths = _host().paths
+    report = _host().carry_out(ticket, _located(order, paths), is_wanted)
     if isinstance(order, Inspect) and isinstance(report, Inspected) and report.fingerprint:
         fingerprint = paths.in_cups_words(report.fingerprint, order.seat.program)
         report = evolve(report, fingerprint=fingerprint)
-    return pickle.dumps(report)
+    return report
 
 
 def _located(order: Order, paths: PathMap) -> Order:

@@ -10,7 +10,7 @@ import trustme
 from distributed import Client
 
 from cuplog.adapters.logs.live_files import LiveFiles
-from cuplog.adapters.slots.cluster import worker
+from cuplog.adapters.slots.cluster import relay, worker
 from cuplog.adapters.slots.cluster.paths import read_worker_file
 from cuplog.adapters.slots.orders import Glimpse, Inspect, Seat
 from cuplog.domain.errors import BadInputError
@@ -131,26 +131,56 @@ def test_a_run_outlasts_its_scheduler_and_a_game_does_not_outlast_its_runner(cup
 
 
 @pytest.mark.slow
-def test_a_task_that_dask_runs_again_plays_nothing(cup, dask):
+def test_an_order_reaches_only_the_life_of_a_worker_that_it_is_for(cup, dask):
     dask.worker("only")
     program = Program(sys.executable, str(cup.folder), (str(SCRIPTED), "--starts-log=pids"))
     order = pickle.dumps(Inspect(Seat(1, "E", program, Timeouts(), None)))
     with Client(dask.address) as client:
         client.wait_for_workers(1)
+        (address,), reports = client.nthreads(), []
+        client.run_on_scheduler(relay.pass_orders_on)
+        client.subscribe_topic(relay.REPORTS, lambda event: reports.append(event[1]))
+
+        def send(life, ticket, pickled):
+            message = relay.order_message(address, life, "stay", ticket, pickled)
+            client.loop.add_callback(client.scheduler_comm.send, message)
+
+        # As after a restart, the worker has not been greeted, and Dask runs the task again.
+        send("an earlier life", "stale", order)
+        assert client.submit(worker.serve, "an earlier life", "old").result() is None
+
         (greeting,) = client.run(worker.greet, worker.release(), ()).values()
+        send(greeting.life, "early", order)
+        serving = client.submit(worker.serve, greeting.life, "stay", key="stay")
+        wait_for(lambda: reports)
+        ((token, ticket, report),) = reports
+        assert (token, ticket) == ("stay", "early")
+        assert pickle.loads(report).fingerprint.reported_id == "Scripted 1.0"
 
-        def answer(life, ticket):
-            future = client.submit(worker.carry_out, life, ticket, order, key=ticket)
-            report = pickle.loads(future.result())
-            future.release()
-            wait_for(lambda: not any(client.has_what().values()))
-            return report
-
-        assert answer(greeting.life, "once").fingerprint.reported_id == "Scripted 1.0"
-        assert answer(greeting.life, "once") is answer("an earlier life", "other") is None
+        send(greeting.life, "garbled", b"\0")
+        with pytest.raises(pickle.UnpicklingError):
+            serving.result(timeout=60)
         with pytest.raises(ValueError, match="another release"):
             client.run(worker.greet, "0" * 64, ())
     assert len(cup.pids("pids")) == 1
+
+
+@pytest.mark.slow
+def test_two_runners_get_no_more_games_at_a_time_than_a_worker_has_threads(cup, dask):
+    cup.write(*field(2, "--think=100", "--starts-log=pids"), top="depth = 1\nstall_timeout = 500")
+    dask.worker("shared")
+    first, window = cup.start(*on(dask)), LiveFiles(cup.log)
+    wait_for(lambda: (seen := window.read(Glimpse)) and seen.boards)
+    other_log = cup.folder / "other.cuplog"
+    second, window = cup.start(*on(dask), "--log", other_log), LiveFiles(other_log)
+    wait_for(lambda: window.read(Glimpse))
+    time.sleep(2)
+    assert sum(map(is_alive, cup.pids("pids"))) == 2
+    assert not window.read(Glimpse).boards
+    first.kill()
+    wait_for(lambda: (seen := window.read(Glimpse)) and seen.boards)
+    second.kill()
+    first.communicate(), second.communicate()
 
 
 @pytest.mark.slow

@@ -33,6 +33,8 @@ _SMALLEST = -_LARGEST
 # Game after game has the same few values of these types.
 _RECURRING = (Side, Outcome)
 RECORD_TOPIC = "GameRecord/1"
+_MOVES_FIRST = b'{"moves":'
+_DECODER = json.JSONDecoder()
 
 # An event has a line for each version that versions.py can give it. To change an event's shape,
 # replace its lines by the next version, and add an upcast from the old ones.
@@ -180,6 +182,16 @@ def unpack_record(packed: bytes) -> GameRecord:
         return cast(GameRecord, _hook_for(GameRecord)(json.loads(inflated(packed)), GameRecord))
     except Exception as error:
         raise ValueError(f"its moves cannot be read: {_describe(error)}") from error
+
+
+def unpack_moves(packed: bytes) -> tuple[str, ...]:
+    """Decode only a record's moves. They are written first, so its columns need no parsing."""
+    try:
+        if (text := inflated(packed)).startswith(_MOVES_FIRST):
+            return _texts(_DECODER.raw_decode(text.decode(), len(_MOVES_FIRST))[0], None)
+    except (ValueError, TypeError, RecursionError):
+        pass  # decoding all of it names the flaw
+    return unpack_record(packed).moves
 
 
 def inflated(packed: bytes) -> bytes:

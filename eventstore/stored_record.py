@@ -28,15 +28,22 @@ class StoredRecord(NamedTuple):
 
     def decode(self) -> GameRecord:
         """Return the record. Raises ValueError if a row that it needs is damaged."""
-        packed = _readable(self.packed)
-        if not isinstance(packed, bytes) or sha256(packed).hexdigest() != self.sha256:
-            raise ValueError("its moves are missing or do not match their hash")
-        record = codec.unpack_record(packed)
+        record = codec.unpack_record(self._checked())
         if self.hides:
             return private_values.public_record(record)
         if self.reveals and may_hold_private(record):
             return private_values.joined_record(record, _readable(self.private))
         return record
+
+    def moves(self) -> tuple[str, ...]:
+        """Return `decode().moves`, several times as fast."""
+        return codec.unpack_moves(self._checked())
+
+    def _checked(self) -> bytes:
+        packed = _readable(self.packed)
+        if not isinstance(packed, bytes) or sha256(packed).hexdigest() != self.sha256:
+            raise ValueError("its moves are missing or do not match their hash")
+        return packed
 
 
 def _readable(row: object) -> object:

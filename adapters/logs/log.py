@@ -127,6 +127,14 @@ class Log:
         """Return the entry's game record, which is empty if no moves are bound to it."""
         return self._reader.record(entry) or GameRecord()
 
+    def moves(self, entry: Entry) -> tuple[str, ...]:
+        """Return the moves of the entry's game record, without decoding the rest of it."""
+        stored = self._reader.stored_record(entry)
+        try:
+            return stored.moves() if stored else ()
+        except ValueError as error:
+            raise DamagedLogError(self.path, entry.number, str(error)) from error
+
     def copy_to(self, target: Path) -> None:
         self._reader.copy_to(target)
 
@@ -267,7 +275,7 @@ class Log:
         from cuplog.projections.imported.place_games_in_cup import FittedCup
 
         def moves_of(game: "RecordedGame") -> str:
-            return " ".join([*game.fact.opening.moves.split(), *self.record(game.entry).moves])
+            return " ".join([*game.fact.opening.moves.split(), *self.moves(game.entry)])
 
         with self.trusting():
             return FittedCup(self.recorded.cup, self.recorded.counted, moves_of)

@@ -1,12 +1,11 @@
 """The games of an engine tournament as the page lists and rates them, through its changes."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from cuplog.adapters.jobs.rating.rating_inputs import played_of
 from cuplog.adapters.web.page_data import FormerName, GameRow
 from cuplog.domain.game.ids import GameId, Stage
-from cuplog.domain.game.record import GameRecord
 from cuplog.domain.game.terms import Side
 from cuplog.domain.tournament.events import Entry, Ruling
 from cuplog.projections.results.games import Game, reason_for
@@ -42,7 +41,7 @@ class GameList:
         self._pool: Pool | None = Pool()
         self._former: dict[tuple[int, str], list[int]] = {}
 
-    def add(self, game: Game, record: GameRecord) -> None:
+    def add(self, game: Game, moves: Sequence[str]) -> None:
         start, outcome, event = game.start, game.outcome, game.decided_at
         players = (start.white.entrant_id - 1, start.black.entrant_id - 1)
         reason = reason_for(outcome)
@@ -52,14 +51,14 @@ class GameList:
         self.sources[event], self.endings[reason] = game, outcome.termination
         played = None
         if outcome.was_played and game.id.stage is Stage.MAIN:
-            played = played_of(game, record, self._roster.definition.is_paired, 0)
+            played = played_of(game, moves, self._roster.definition.is_paired, 0)
             if self._pool:
                 self._pool.add(played)
         self._standing[game.id] = _Result(event, (start.white, start.black), played)
         self._by_match.setdefault((game.id.round, game.id.match), set()).add(game.id)
 
     def strike(
-        self, ruling: Ruling, number: int, record_of: Callable[[Entry], GameRecord]
+        self, ruling: Ruling, number: int, moves_of: Callable[[Entry], Sequence[str]]
     ) -> list[int]:
         """Follow the ruling of event `number`. Return the events of the results that it strikes."""
         events, self._pool = [], None
@@ -70,7 +69,7 @@ class GameList:
             events.append(event)
             if outcome := ruling.new_outcome:
                 overruled = self.sources[self.sources[event].end.number].overruled(number, outcome)
-                self.add(overruled, record_of(overruled.end))
+                self.add(overruled, moves_of(overruled.end))
         return events
 
     def _games_struck_by(self, ruling: Ruling) -> list[GameId]:

@@ -105,7 +105,7 @@ class Timeline:
         self._paths.apply(entry)
         self._note(entry)
         if game := self._joiner.apply(entry, self.progress.roster):
-            self.listed.add(game, log.record(game.end))
+            self.listed.add(game, log.moves(game.end))
             self._extend_trend()
         if is_change:
             self._follow_change(entry, log)
@@ -212,7 +212,7 @@ class Timeline:
                 self._every = math.ceil(self._about.rounds / MAX_MOMENTS)
             case ev.RulingMade(ruling) if ruling.strikes_results:
                 first = min(
-                    self.listed.strike(ruling, entry.number, log.record), default=entry.number
+                    self.listed.strike(ruling, entry.number, log.moves), default=entry.number
                 )
                 self._trend = [point for point in self._trend if point.event < first]
                 if ruling.kind is ev.RulingKind.REWIND:

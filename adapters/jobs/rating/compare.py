@@ -185,7 +185,7 @@ def _distinct(log: Log, matches: list[MatchScore], names: tuple[str, str]) -> Ta
         is_wanted = (game.id.round, game.id.match) in wanted and game.id.stage is Stage.MAIN
         is_taken = not stop or game.id.number <= 2 * stop.pair
         if is_wanted and is_taken and game.outcome.was_played:
-            pool.add(played_of(game, log.record(game.end), definition.is_paired, 0))
+            pool.add(played_of(game, log.moves(game.end), definition.is_paired, 0))
     return pool.distinct_between(*names)
 
 

@@ -1,6 +1,6 @@
 """Games as one source shows them, before names and repeats are settled among all sources."""
 
-from collections.abc import Hashable, Iterator, Mapping
+from collections.abc import Hashable, Iterator, Mapping, Sequence
 from enum import StrEnum
 from pathlib import Path
 from typing import NamedTuple
@@ -12,7 +12,6 @@ from cuplog.adapters.files.pgn.writer import identity_tags
 from cuplog.adapters.jobs.rating.conditions import Conditions, conditions_in, conditions_of
 from cuplog.adapters.logs.log import Log
 from cuplog.domain.game.ids import Stage
-from cuplog.domain.game.record import GameRecord
 from cuplog.domain.game.score import GameScore
 from cuplog.domain.input_limits import MAX_NAME_CHARS
 from cuplog.projections.imported.broadcast_corrections import is_by_a_source
@@ -81,7 +80,7 @@ def log_source(log: Log, compares: bool) -> Source:
     return Source(log.path, Origin.PLAYED, _played(log, compares))
 
 
-def played_of(game: Game, record: GameRecord, is_paired: bool, source: Hashable) -> Played:
+def played_of(game: Game, moves: Sequence[str], is_paired: bool, source: Hashable) -> Played:
     opening = game.start.opening
     pair = (source, game.id.round, game.id.stage, (game.id.number + 1) // 2, opening)
     return Played(
@@ -91,7 +90,7 @@ def played_of(game: Game, record: GameRecord, is_paired: bool, source: Hashable)
         hash(pair) if is_paired else None,
         opening.name or opening.eco or opening.moves or opening.fen or "",
         game.outcome.termination,
-        moves_key(opening.fen, uci_mark([*opening.moves.split(), *record.moves])),
+        moves_key(opening.fen, uci_mark([*opening.moves.split(), *moves])),
     )
 
 
@@ -99,7 +98,7 @@ def recorded_moves_key(game: RecordedGame, log: Log) -> int:
     if _is_of_people(dict(game.fact.tags)):
         return 0
     opening = game.fact.opening
-    return moves_key(opening.fen, uci_mark([*opening.moves.split(), *log.record(game.entry).moves]))
+    return moves_key(opening.fen, uci_mark([*opening.moves.split(), *log.moves(game.entry)]))
 
 
 def _is_of_people(tags: Mapping[str, str]) -> bool:
@@ -143,7 +142,7 @@ def _in_pgn(path: Path, intake: Intake) -> Iterator[RatingInput]:
 def _played(log: Log, compares: bool) -> Iterator[RatingInput]:
     definition = log.roster.definition
     for game in log.games_as_ended():
-        played = played_of(game, log.record(game.end), definition.is_paired, log.path)
+        played = played_of(game, log.moves(game.end), definition.is_paired, log.path)
         yield RatingInput(
             white=played.white,
             black=played.black,
@@ -175,7 +174,7 @@ def _recorded(log: Log, recorded: Recorded, compares: bool) -> Iterator[RatingIn
         )
         corrections = recorded.corrections.get(game.fact.number)
         opening, score = game.fact.opening, game.score
-        moves = [*opening.moves.split(), *log.record(game.entry).moves] if compares else []
+        moves = [*opening.moves.split(), *log.moves(game.entry)] if compares else []
         tags = dict(game.fact.tags)
         yield RatingInput(
             white=white,

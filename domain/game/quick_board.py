@@ -24,6 +24,8 @@ _LINES = [_STRAIGHTS[at] | _DIAGONALS[at] for at in chess.SQUARES]
 _OFF_LINES = [chess.BB_ALL & ~lines for lines in _LINES]
 _KING_STEPS = [list(chess.SquareSet(steps)) for steps in BB_KING_ATTACKS]
 _BETWEEN = [[chess.between(one, other) for other in chess.SQUARES] for one in chess.SQUARES]
+# Games that share these texts take less memory, and are quicker to hash and to pickle.
+_UCI_TEXTS = [[one + other for other in SQUARE_NAMES] for one in SQUARE_NAMES]
 # What each piece attacks on an empty board.
 _REACH = {
     "N": BB_KNIGHT_ATTACKS,
@@ -188,7 +190,7 @@ class QuickBoard:
             raise ValueError("only a pawn promotes")
         else:
             self._move(origin, target, piece, piece)
-        return f"{SQUARE_NAMES[origin]}{SQUARE_NAMES[target]}{promotion}"
+        return _UCI_TEXTS[origin][target] + promotion
 
     def push_uci(self, text: str) -> str:
         """Make the move, and return it in SAN, but with a "+" for a mate."""

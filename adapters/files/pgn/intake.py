@@ -37,27 +37,20 @@ def note_remarks(findings: Findings, place: str, remarks: Iterable[Remark]) -> N
 
 
 class Intake:
-    """A reader of the games in any number of files.
-
-    `dropped` is told of each game that is of no use.
-
-    With `keep_moves`, each game is `replayed`; that is slower on a large file.
-    """
+    """A reader of the games in any number of files."""
 
     def __init__(
         self,
         players: Players | None = None,
         *,
-        keep_moves: bool = False,
         keep_repeats: bool = False,
         is_one_source: bool = False,
         drop_open: bool = False,
-        dropped: Callable[[Path, PgnGame, str], None] = lambda *_: None,
     ) -> None:
         self.players = players or Players()
         self.findings = Findings()
-        self._dropped, self._is_one_source = dropped, is_one_source
-        self._examiner = Examiner(keep_moves=keep_moves, drop_open=drop_open)
+        self._is_one_source = is_one_source
+        self._examiner = Examiner(drop_open=drop_open)
         self.repeats = None if keep_repeats else Repeats(self.findings)
 
     def read(
@@ -92,7 +85,6 @@ class Intake:
             self.repeats.end_source()
         for game in self.examined(path, is_wanted):
             if not (names := self.players_of(game.white, game.black, game.tags, place)):
-                self._dropped(path, game.pgn, NOT_TWO_PLAYERS)
                 continue
             game.white, game.black = names
             if not self.repeats:
@@ -116,8 +108,6 @@ class Intake:
                 note_remarks(self.findings, f"{path}: {pgn.place}", remarks)
             if game:
                 yield game
-            else:
-                self._dropped(path, pgn, remarks[-1].detail)
 
     def players_of(
         self, white: str, black: str, tags: Mapping[str, str], place: Callable[[], str]

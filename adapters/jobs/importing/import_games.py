@@ -1,10 +1,8 @@
 """Record games that were played elsewhere."""
 
 import hashlib
-from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import ExitStack
-from functools import partial
 from itertools import chain, islice
 from pathlib import Path
 
@@ -16,7 +14,8 @@ from cuplog.adapters.files.pgn.intake import Intake
 from cuplog.adapters.files.pgn.reader import PgnGame
 from cuplog.adapters.files.pgn.results import score_in
 from cuplog.adapters.files.text import failures_named
-from cuplog.adapters.jobs.importing.incoming import Batch, incoming, spool_beside
+from cuplog.adapters.jobs.importing.game_reader import GameReader
+from cuplog.adapters.jobs.importing.incoming import Batch, spool_beside
 from cuplog.adapters.jobs.importing.open_games import OpenGames
 from cuplog.adapters.jobs.importing.report_rules import rules_of_reports, with_final_names
 from cuplog.adapters.logs.log import Log, open_log
@@ -123,17 +122,15 @@ def import_games(
     names = Names(entrant.name for entrant in (cup.entrants if cup else ()))
     if not path.parent.is_dir():
         raise BadInputError(f"{path}: there is no folder {path.parent}")
-    skipped = defaultdict[Path, list[str]](list)
     open_games = OpenGames(players := players_of(path, aliases, names))
-
-    def skip(file: Path, game: PgnGame, cause: str) -> None:
-        skipped[file].append(f"{game.place}: {cause}")
-        if cause == "it is unfinished":
-            open_games.add(game, f"{file}: {game.place}")
+    intake = Intake(players, keep_repeats=True)
+    reader = GameReader(intake, open_games)
 
     def incoming_file(file: Path) -> IncomingFile:
-        count = found[file].count + len(skipped[file])
-        source = ev.SourceImported(file.name, hashes[file], count, tuple(skipped[file]))
+        skipped = tuple(reader.skipped[file])
+        source = ev.SourceImported(
+            file.name, hashes[file], found[file].count + len(skipped), skipped
+        )
         return IncomingFile(str(file), source, found[file], found[file].players())
 
     def decisions() -> Iterator[Decision]:
@@ -147,19 +144,11 @@ def import_games(
         for fact in importer.recorded.news_of_rules(users_rules, sources_rules):
             yield importer.state_that(fact)
 
-    intake = Intake(
-        players,
-        keep_moves=True,
-        keep_repeats=True,
-        drop_open=True,
-        dropped=skip,
-    )
     hashes = {file: _sha256_of(file) for file in files}
     is_wanted = scheduled.is_wanted if scheduled else None
-    take = partial(incoming, findings=intake.findings)
     with ExitStack() as stack:
         spool = stack.enter_context(spool_beside(path))
-        found = {file: Batch.of(map(take, intake.games(file, is_wanted)), spool) for file in hashes}
+        found = {file: Batch.of(reader.chunks(file, is_wanted), spool) for file in hashes}
         merged = intake.finish()
         reported = rules_of_reports(hashes, intake.findings, bool(users_rules.scoring))
         sources_rules = with_final_names(reported, players, merged).over(sources_rules)
@@ -171,8 +160,10 @@ def import_games(
                 intake.findings.tell(warn)
                 raise BadInputError(f"{', '.join(map(str, files))}: no game that can be recorded")
             named = scheduled.schedule if scheduled else cup
-            games = islice(chain.from_iterable(found.values()), MAX_LISTED_GAMES)
-            title = named.name if named else event_name(games) or path.stem
+            games = chain.from_iterable(batch.waiting() for batch in found.values())
+            title = (
+                named.name if named else event_name(islice(games, MAX_LISTED_GAMES)) or path.stem
+            )
             first = decide(None, CreateTournament(recorded_definition(title[:MAX_NAME_CHARS])))
         writer = stack.enter_context(LogWriter(path, first))
         before = Log(writer)

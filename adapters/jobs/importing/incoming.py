@@ -6,7 +6,7 @@ from contextlib import contextmanager, suppress
 from operator import attrgetter
 from pathlib import Path
 from tempfile import SpooledTemporaryFile
-from typing import IO
+from typing import IO, Any, NamedTuple
 
 from attrs import define, field, fields_dict
 
@@ -28,7 +28,16 @@ _SCORE, _OPENING, _RECORD = (
 )
 
 
-def incoming(game: ForeignGame, findings: Findings) -> IncomingGame:
+class WaitingGame(NamedTuple):
+    """A game in plain values. `details` are the other fields of its `IncomingGame`."""
+
+    white: str
+    black: str
+    tags: dict[str, str]
+    details: tuple[Any, ...]
+
+
+def waiting_game(game: ForeignGame, findings: Findings) -> WaitingGame:
     assert game.score
     tags = {name[:100]: value for name, value in game.tags.items()}
     if game.pgn.has_cut_tag or tags != game.tags:
@@ -37,17 +46,9 @@ def incoming(game: ForeignGame, findings: Findings) -> IncomingGame:
     if game.is_forfeit and not is_unplayed(tags.get("Termination", "")):
         tags["Termination"] = "forfeit"
     opening, record = contents(game, findings)
-    return IncomingGame(
-        white=game.white,
-        black=game.black,
-        score=game.score,
-        tags=tags,
-        opening=opening,
-        record=record,
-        position=game.pgn.number,
-        place=game.place,
-        is_cut=game.is_cut,
-    )
+    values = _SCORE(game.score), _OPENING(opening), _RECORD(record)
+    details = (*values, game.pgn.number, game.place, game.is_cut)
+    return WaitingGame(game.white, game.black, tags, details)
 
 
 @define
@@ -56,16 +57,21 @@ class Batch:
 
     _spool: IO[bytes]
     _start: int
+    _chunks: int = 0
     count: int = 0
     merged: Mapping[str, str] = field(factory=dict)
     # In the order of their first games: the first game that gives an Elo, and that Elo.
     _elos: dict[str, tuple[int, int] | None] = field(factory=dict)
 
     @classmethod
-    def of(cls, games: Iterable[IncomingGame], spool: IO[bytes]) -> "Batch":
+    def of(cls, chunks: Iterable[list[WaitingGame]], spool: IO[bytes]) -> "Batch":
         batch = cls(spool, spool.tell())
-        for game in games:
-            batch._add(game)
+        for chunk in chunks:
+            for game in chunk:
+                batch._count(game)
+            # Games share most of their moves and tags, and one pickle has each only once.
+            spool.write(pickle.dumps(chunk))
+            batch._chunks += 1
         spool.flush()
         return batch
 
@@ -76,31 +82,33 @@ class Batch:
             found.setdefault(self.merged.get(name, name), []).extend([elo] if elo else [])
         return {name: min(elos)[1] if elos else None for name, elos in found.items()}
 
-    def __iter__(self) -> Iterator[IncomingGame]:
+    def waiting(self) -> Iterator[WaitingGame]:
+        """Yield the games as they were spooled, which is quicker than to iterate."""
         self._spool.seek(self._start)
-        for _ in range(self.count):
-            white, black, score, tags, opening, record, *rest = pickle.load(self._spool)
-            white, black = self.merged.get(white, white), self.merged.get(black, black)
+        for _ in range(self._chunks):
+            yield from pickle.load(self._spool)
+
+    def __iter__(self) -> Iterator[IncomingGame]:
+        for white, black, tags, (score, opening, record, position, place, is_cut) in self.waiting():
             yield IncomingGame(
-                white,
-                black,
-                GameScore(*score),
-                tags,
-                Opening(*opening),
-                GameRecord(*record),
-                *rest,
+                white=self.merged.get(white, white),
+                black=self.merged.get(black, black),
+                score=GameScore(*score),
+                tags=tags,
+                opening=Opening(*opening),
+                record=GameRecord(*record),
+                position=position,
+                place=place,
+                is_cut=is_cut,
             )
 
-    def _add(self, game: IncomingGame) -> None:
+    def _count(self, game: WaitingGame) -> None:
         self.count += 1
         for name, tag in ((game.white, "WhiteElo"), (game.black, "BlackElo")):
             if name and not self._elos.setdefault(name):
                 elo = game.tags.get(tag, "")
                 if elo.isdecimal() and len(elo) <= 4 and int(elo) > 0:
                     self._elos[name] = self.count, int(elo)
-        parts = _SCORE(game.score), game.tags, _OPENING(game.opening), _RECORD(game.record)
-        rest = game.position, game.place, game.is_cut
-        self._spool.write(pickle.dumps((game.white, game.black, *parts, *rest)))
 
 
 @contextmanager

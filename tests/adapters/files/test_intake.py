@@ -3,6 +3,7 @@ import gzip
 import pytest
 
 from cuplog.adapters.files.pgn.intake import Intake
+from cuplog.adapters.files.pgn.moves import replayed
 from cuplog.adapters.files.pgn.writer import recorded_pgn
 from cuplog.adapters.jobs.importing.import_games import correct_game, import_games
 from cuplog.adapters.jobs.rating.compare import elo_of_file
@@ -120,9 +121,9 @@ def test_a_file_may_be_joined_to_one_without_a_last_line_end(saved, end):
 
 
 def test_figurines_and_long_dashes_are_moves(saved):
-    intake = Intake(keep_moves=True)
+    intake = Intake()
     (found,) = intake.read([saved(game(moves="1. e4 e5 2. ♘f3 ♞c6 3. ♗c4 a6 4. O\u2013O"))])
-    assert (found.replayed.moves[-1], intake.findings.listed()) == ("e1g1", [])
+    assert (replayed(found.pgn).moves[-1], intake.findings.listed()) == ("e1g1", [])
 
 
 def test_games_of_tags_alone_are_told_apart(saved):

@@ -9,8 +9,6 @@ from collections.abc import Sequence
 
 import numpy as np
 from attrs import field, frozen
-from scipy.sparse import coo_array, csr_array
-from scipy.sparse.csgraph import connected_components
 
 from cuplog.domain.errors import BadInputError
 from cuplog.projections.fields import HIDDEN, IF_SET
@@ -24,12 +22,14 @@ from cuplog.projections.statistics.breakdowns import (
 )
 from cuplog.projections.statistics.elo import normal_cdf, normal_quantile
 from cuplog.projections.statistics.game_odds import Floats, draw_odds, expected_scores
+from cuplog.projections.statistics.groups import groups_of
 from cuplog.projections.statistics.pool import Ints, Pool
 
 _ELO = 400 / math.log(10)
 _MAX_WHITE_ADVANTAGE = 1200
 # So many pairs count as much as the assumption that a pair's games are independent.
 _PRIOR_PAIRS = 5
+_GAMES_AT_ONCE = 2**13
 
 
 @frozen
@@ -93,6 +93,58 @@ class _Fit:
 
 
 @frozen
+class _Design:
+    """The fit's design matrix, which has a row for each game and three numbers in a row.
+
+    They are 1 in White's column, -1 in Black's, and in the last column 1 if White's advantage
+    `is_free`, or else 0. `players` has the first two columns of each game.
+    """
+
+    players: Ints
+    size: int
+    is_free: bool
+
+    def rows(self, chosen: Ints) -> "_Design":
+        return _Design(self.players[chosen], self.size, self.is_free)
+
+    def times(self, values: Floats) -> Floats:
+        leads = values[self.players[:, 0]] - values[self.players[:, 1]]
+        return np.asarray(leads + self.is_free * values[-1])
+
+    def transposed_times(self, values: Floats) -> Floats:
+        sums = np.zeros(self.size + 1)
+        for rows in self._stretches():
+            np.add.at(
+                sums, self._columns(rows).ravel(), np.outer(values[rows], self._signs).ravel()
+            )
+        return sums
+
+    def weighted_square(self, weights: Floats) -> Floats:
+        return self.weighted_product(weights, self)
+
+    def weighted_product(self, weights: Floats, other: "_Design") -> Floats:
+        """Return this matrix transposed, times the other with its rows weighted."""
+        width, signs = self.size + 1, np.outer(self._signs, other._signs)
+        sums = np.zeros(width * width)
+        for rows in self._stretches():
+            cells = self._columns(rows)[:, :, None] * width + other._columns(rows)[:, None, :]
+            np.add.at(sums, cells.ravel(), np.outer(weights[rows], signs).ravel())
+        return sums.reshape(width, width)
+
+    @property
+    def _signs(self) -> Floats:
+        return np.array([1.0, -1.0, self.is_free])
+
+    def _stretches(self) -> list[slice]:
+        starts = range(0, len(self.players), _GAMES_AT_ONCE)
+        return [slice(start, start + _GAMES_AT_ONCE) for start in starts]
+
+    def _columns(self, rows: slice) -> Ints:
+        players = self.players[rows]
+        return np.column_stack([players, np.full(len(players), self.size)])
+
+
+@frozen
 class Fitted:
     """A rating list with the covariance of its ratings, by the players' numbers in the pool."""
 
@@ -128,15 +180,15 @@ def fitted(
     notes_on_players: bool,
 ) -> Fitted:
     games, size, notes = pool.games, len(pool.names), []
-    groups = _groups(games, size)
+    groups = groups_of(games, size)
     inside = (groups[games[:, 0]] == groups[games[:, 1]]) & (groups[games[:, 0]] > 0)
-    rows = np.cumsum(inside) - 1
-    pairs = rows[pool.pairs[inside[pool.pairs[:, 0]]]]
+    pairs = (np.cumsum(inside) - 1)[pool.pairs[inside[pool.pairs[:, 0]]]]
     fixed = _fixed(pool, groups, anchors)
-    fit = _fit(games[inside], pairs, groups, white_advantage, fixed)
+    linked = games if inside.all() else games[inside]
+    fit = _fit(linked, pairs, groups, white_advantage, fixed)
     if fit is None:
         notes.append("These games cannot show White's advantage, so it is taken as 0.")
-        fit, white_advantage = _fit(games[inside], pairs, groups, 0.0, fixed), 0.0
+        fit, white_advantage = _fit(linked, pairs, groups, 0.0, fixed), 0.0
     if fit is None:
         raise BadInputError("the ratings do not converge; is --white-advantage sensible?")
     elos, variances = fit.values[:-1] + level, np.diag(fit.covariance)[:-1].copy()
@@ -203,19 +255,6 @@ def _why_unrated(counts: list[int]) -> str:
     return "won or lost every game against each group"
 
 
-def _groups(games: Ints, size: int) -> Ints:
-    """Return each player's group: those who can all reach each other by taking points.
-
-    Group 1 is the largest, and 0 stands for none.
-    """
-    took = np.concatenate([games[games[:, 2] > 0, :2], games[games[:, 2] < 2, 1::-1]])
-    graph = coo_array((np.ones(len(took)), (took[:, 0], took[:, 1])), shape=(size, size))
-    labels = connected_components(graph, connection="strong")[1]
-    sizes = np.bincount(labels)
-    ranks = np.argsort(np.argsort(-sizes, kind="stable")) + 1
-    return np.where(sizes[labels] > 1, ranks[labels], 0)
-
-
 def _fit(
     games: Ints, pairs: Ints, groups: Ints, white_advantage: float | None, fixed: dict[int, float]
 ) -> _Fit | None:
@@ -248,9 +287,7 @@ def _free_fit(
     """
     size, count = len(groups), len(games)
     is_free = white_advantage is None
-    columns = np.column_stack([games[:, :2], np.full(count, size)]).ravel()
-    signs = np.tile([1.0, -1.0, float(is_free)], count)
-    design = csr_array((signs, columns, np.arange(0, 3 * count + 1, 3)), shape=(count, size + 1))
+    design = _Design(games[:, :2], size, is_free)
     # Only differences within a group show, so each group's sum is held at zero.
     gauge = np.zeros((size + 1, size + 1))
     gauge[:size, :size] = (groups[:, None] == groups) & (groups > 0) | np.eye(size, dtype=bool) & (
@@ -259,19 +296,16 @@ def _free_fit(
     gauge[size, size] = not is_free
     scores, values = games[:, 2] / 2, np.zeros(size + 1)
 
-    def weighted(weights: Floats, left: csr_array = design, right: csr_array = design) -> Floats:
-        return np.asarray((left.T @ csr_array(right.multiply(weights[:, None]))).toarray())
-
     for _ in range(200):
-        expected = expected_scores(design @ values + head_starts + (white_advantage or 0))
-        curvature = weighted(expected * (1 - expected)) + gauge
+        expected = expected_scores(design.times(values) + head_starts + (white_advantage or 0))
+        curvature = design.weighted_square(expected * (1 - expected)) + gauge
         try:
             inverse = np.linalg.inv(curvature)
         except np.linalg.LinAlgError:
             return None
         if is_free and not (0 < inverse[-1, -1] < 1e6 and abs(values[-1]) < _MAX_WHITE_ADVANTAGE):
             return None
-        step = _ELO * inverse @ (design.T @ (scores - expected))
+        step = _ELO * inverse @ design.transposed_times(scores - expected)
         if (longest := np.abs(step).max()) < 1e-4:
             break
         values += step * min(1, 300 / longest)
@@ -283,12 +317,14 @@ def _free_fit(
     variances = (
         expected * (1 - expected) - draw_odds(expected, (draw_rate or 0) * count / (count + 1)) / 4
     )
-    noise = weighted(variances)
+    noise = design.weighted_square(variances)
     if len(pairs):
         residuals, scales = (scores - expected)[pairs], np.sqrt(variances[pairs].prod(axis=1))
         correlation = np.clip(residuals.prod(axis=1).sum() / scales.sum(), -1, 1)
         correlation *= len(pairs) / (len(pairs) + _PRIOR_PAIRS)
-        shared = weighted(correlation * scales, design[pairs[:, 0]], design[pairs[:, 1]])
+        shared = design.rows(pairs[:, 0]).weighted_product(
+            correlation * scales, design.rows(pairs[:, 1])
+        )
         noise += shared + shared.T
     values[-1] += white_advantage or 0
     return _Fit(values, _ELO**2 * inverse @ noise @ inverse, draw_rate)

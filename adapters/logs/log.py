@@ -27,6 +27,7 @@ from cuplog.eventstore import snapshots
 from cuplog.eventstore.database import is_log
 from cuplog.eventstore.errors import DamagedLogError
 from cuplog.eventstore.reader import LogReader, Mark, View
+from cuplog.eventstore.stored_record import StoredRecord
 from cuplog.projections.imported.stated_format import UNSTATED, StatedFormat
 from cuplog.projections.results.account import Account
 from cuplog.projections.results.bracket import EVENT_TYPES, Bracket
@@ -134,6 +135,10 @@ class Log:
             return stored.moves() if stored else ()
         except ValueError as error:
             raise DamagedLogError(self.path, entry.number, str(error)) from error
+
+    def stored_record(self, entry: Entry) -> StoredRecord | None:
+        """Return the entry's game record undecoded, for another process to decode."""
+        return self._reader.stored_record(entry)
 
     def copy_to(self, target: Path) -> None:
         self._reader.copy_to(target)

@@ -2,18 +2,12 @@
 
 from collections import OrderedDict, deque
 from collections.abc import Callable
-from functools import partial
 
 import attrs
-import chess
 
-from cuplog.domain.errors import RefusedError
 from cuplog.domain.formats.schedule import opening_number
 from cuplog.domain.game.adjudication import CURRENT_POLICY
-from cuplog.domain.game.adjudicators import Probe
 from cuplog.domain.game.ids import GameId
-from cuplog.domain.game.outcome import Termination
-from cuplog.domain.game.record import GameRecord
 from cuplog.domain.game.terms import Opening
 from cuplog.domain.rules.amendments import build_differences
 from cuplog.domain.rules.definition import BookRef
@@ -21,57 +15,47 @@ from cuplog.domain.tournament import commands as cmd
 from cuplog.domain.tournament import events as ev
 from cuplog.domain.tournament.decide import advance
 from cuplog.domain.tournament.state import State
-from cuplog.projections.audit.rejudge import check_recorded, rejudge
+from cuplog.projections.audit.findings import BROKEN_RULE, Finding, first_difference
+from cuplog.projections.audit.games import Claim, OpeningClaim, OutcomeClaim
 from cuplog.projections.audit.unchecked import Unchecked
 from cuplog.projections.results.incidents import Incidents
 from cuplog.projections.results.outcomes import Outcomes
 
 _LINES_REMEMBERED = 10_000
 
-# Gives a book's opening of that number, or None if the book is not at hand.
-DrawOpening = Callable[[BookRef, int], Opening | None]
-
-
-@attrs.frozen
-class Finding:
-    """A fault that an audit has found. `event` is the first event at fault, if one can be named."""
-
-    event: int | None
-    cause: str
+# Gives the book with the path at which it is now, or None if it is not at hand.
+LocateBook = Callable[[BookRef], BookRef | None]
 
 
 class Auditor:
-    """Audits a tournament's log. Feed it every entry in order, and stop at the first finding."""
+    """Holds a tournament's events to the rules. Feed it every entry in order.
 
-    def __init__(
-        self,
-        record_of: Callable[[ev.Entry], GameRecord],
-        probe: Probe | None = None,
-        draw_opening: DrawOpening | None = None,
-    ) -> None:
-        self._probe, self._draw_opening = probe, draw_opening
+    Stop at the first finding. An entry that gives a claim is sound only if a `GameAuditor` finds
+    the claim true, and `games` counts on that.
+    """
+
+    def __init__(self, locate_book: LocateBook | None = None) -> None:
+        self._locate_book = locate_book
         self.unchecked = Unchecked()
         self._drawn: OrderedDict[tuple[int, int], Opening] = OrderedDict()
         self.games = 0
-        self.plies = 0
         self._incidents = Incidents()
         self.incidents = self._incidents.found
-        self._record_of = record_of
         self._state: State | None = None
         self._expected: deque[ev.Event] = deque()
         self._outcomes = Outcomes()
         self._starts: dict[GameId, ev.GameStarted] = {}
 
-    def check(self, entry: ev.Entry) -> Finding | None:
+    def check(self, entry: ev.Entry) -> Finding | Claim | None:
         try:
             self._check_decision(entry)
             self._check_struck(entry)
-            self._check_moves(entry)
-        except (RefusedError, ValueError, ArithmeticError) as error:
+            claim = self._claim_of(entry)
+        except BROKEN_RULE as error:
             return Finding(entry.number, f"{type(entry.event).__name__}: {error}")
         if self._state:
             self._incidents.apply(entry, self._state.definition)
-        return None
+        return claim
 
     def check_end(self, count: int) -> Finding | None:
         if self._expected:
@@ -90,7 +74,7 @@ class Auditor:
         if type(entry.event) is not type(expected):
             raise ValueError(f"the rules call for {type(expected).__name__} here")
         if entry.event != expected and entry.event != _as_first_worded(expected, before):
-            raise ValueError(_first_difference(entry.event, expected, ""))
+            raise ValueError(first_difference(entry.event, expected, ""))
         if entry.ends_decision and self._expected:
             raise ValueError(f"the rules call for {type(self._expected[0]).__name__} after it")
         if not entry.ends_decision and not self._expected:
@@ -107,64 +91,43 @@ class Auditor:
         if ruling and ruling.game and ruling.struck:
             expected = self._outcomes.struck_by_replay_of(ruling.game)
             if ruling.struck != expected:
-                raise ValueError(_first_difference(ruling.struck, expected, "struck"))
+                raise ValueError(first_difference(ruling.struck, expected, "struck"))
         self._outcomes.apply(entry)
 
-    def _check_moves(self, entry: ev.Entry) -> None:
-        event, record = entry.event, self._record_of(entry)
+    def _claim_of(self, entry: ev.Entry) -> Claim | None:
+        event = entry.event
         if isinstance(event, ev.GameStarted):
             self._starts[event.game] = event
-            self._check_drawn_opening(entry.number, event)
-        elif isinstance(event, ev.GameRevised):
-            check_recorded(event.game, record)
-        elif isinstance(event, ev.GameRecorded):
-            check_recorded(event, record)
-            self.games += 1
-            self.plies += len(record.moves)
-        elif isinstance(event, ev.GameFinished) and self._state:
-            start = self._starts.pop(event.game)
+            return self._opening_claim(entry.number, event)
+        if isinstance(event, ev.GameFinished) and self._state:
+            start, definition = self._starts.pop(event.game), self._state.definition
             if not event.outcome.was_played:
-                return
+                return None
             if entry.record_sha256 is None:
                 raise ValueError(f"game {event.game} has no moves")
-            is_from_tables = event.outcome.termination is Termination.TABLEBASE
-            probe = partial(self._probe_or_note, entry.number) if is_from_tables else self._probe
-            try:
-                outcome = rejudge(self._state.definition, start, record, probe)
-            except ValueError as error:
-                raise ValueError(f"game {event.game}: {error}") from error
-            if outcome != event.outcome:
-                raise ValueError(
-                    f"game {event.game} is recorded as {event.outcome}, "
-                    f"but its moves give {outcome}"
-                )
             self.games += 1
-            self.plies += len(record.moves)
+            return OutcomeClaim(start, event.outcome, definition.adjudication, definition.referee)
+        if isinstance(event, ev.GameRecorded):
+            self.games += 1
+            return event
+        return event if isinstance(event, ev.GameRevised) else None
 
-    def _probe_or_note(self, number: int, board: chess.Board) -> int | None:
-        wdl = self._probe(board) if self._probe else None
-        if wdl is None:
-            self.unchecked.note_tablebase_verdict(number)
-        return wdl
-
-    def _check_drawn_opening(self, number: int, start: ev.GameStarted) -> None:
-        """Check an opening that the log's rules name only by its book."""
+    def _opening_claim(self, number: int, start: ev.GameStarted) -> OpeningClaim | None:
+        """Return the claim on an opening that the log's rules name only by its book."""
         assert self._state
         definition = self._state.definition
         if not (book := definition.round_rules(start.game.round).book):
-            return
+            return None
         line = opening_number(definition, start.game)
-        if expected := self._draw_opening and self._draw_opening(book, line):
-            if start.opening != expected:
-                difference = _first_difference(start.opening, expected, "opening")
-                raise ValueError(f"game {start.game}: {difference}")
-            return
+        if self._locate_book and (located := self._locate_book(book)):
+            return OpeningClaim(start.game, start.opening, located, line)
         # Without the book, this much can be checked: one line of it is always the same line.
         self.unchecked.note_opening(number, book)
         if self._drawn.setdefault((start.game.round, line), start.opening) != start.opening:
             raise ValueError(f"game {start.game} has another opening than the rest of its pair")
         if len(self._drawn) > _LINES_REMEMBERED:
             self._drawn.popitem(last=False)
+        return None
 
 
 def _as_first_worded(event: ev.Event, before: State | None) -> ev.Event:
@@ -206,24 +169,3 @@ def _command_behind(event: ev.Event) -> cmd.Command:
     if isinstance(event, ev.Recording):
         return cmd.Record(event)
     raise ValueError("nothing before it calls for this")
-
-
-def _first_difference(found: object, expected: object, path: str) -> str:
-    parts: list[tuple[str, object, object]] = []
-    if attrs.has(kind := type(found)) and kind is type(expected):
-        names = attrs.fields_dict(kind)
-        parts = [
-            (
-                f"{path}.{ev.STORED_NAMES.get(name, name)}",
-                getattr(found, name),
-                getattr(expected, name),
-            )
-            for name in names
-        ]
-    elif isinstance(found, tuple) and isinstance(expected, tuple):
-        pairs = enumerate(zip(found, expected, strict=False), 1)
-        parts = [(f"{path}[{index}]", one, other) for index, (one, other) in pairs]
-    for inner_path, one, other in parts:
-        if one != other:
-            return _first_difference(one, other, inner_path)
-    return f"{path.lstrip('.')} is {found!s:.100}, but the rules give {expected!s:.100}"

@@ -2,17 +2,21 @@
 
 import chess
 
+from cuplog.domain.game.adjudication import Adjudication, RefereePolicy
 from cuplog.domain.game.adjudicators import Probe
 from cuplog.domain.game.outcome import Outcome, Termination
 from cuplog.domain.game.position import Position
 from cuplog.domain.game.record import Fault, GameRecord, filled
 from cuplog.domain.game.referee import Referee
-from cuplog.domain.rules.definition import Definition
 from cuplog.domain.tournament.events import GameRecorded, GameStarted
 
 
 def rejudge(
-    definition: Definition, start: GameStarted, record: GameRecord, probe: Probe | None = None
+    start: GameStarted,
+    rules: Adjudication,
+    policy: RefereePolicy,
+    record: GameRecord,
+    probe: Probe | None,
 ) -> Outcome:
     """Return the outcome that the record leads to. Raises ValueError if it leads to none.
 
@@ -24,7 +28,7 @@ def rejudge(
             return None
         return record.wdl if not probe or (wdl := probe(board)) is None else wdl
 
-    referee: Referee = Referee(start, definition.adjudication, definition.referee, final_value)
+    referee: Referee = Referee(start, rules, policy, final_value)
     if len(record.time_ms) != len(record.moves):
         raise ValueError("its moves and their times do not match up")
     plies, board, clocks = len(record.moves), referee.board, referee.clocks

@@ -5,7 +5,7 @@ from cuplog.domain.series import decide as rules
 from cuplog.domain.series import events as ev
 from cuplog.domain.series.state import Series, evolve
 from cuplog.domain.tournament.events import Entry, SeriesEvent
-from cuplog.projections.audit.auditor import Finding
+from cuplog.projections.audit.findings import Finding
 from cuplog.projections.audit.series_head import SeriesStep
 from cuplog.projections.results.series import event_text
 

@@ -1,6 +1,6 @@
 """What an audit had to take on trust."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from attrs import define, field, frozen
 
@@ -32,7 +32,6 @@ class Unchecked:
 
     _rounds: list[AuditNote] = field(factory=list)
     _openings_by_book: dict[str, _Games] = field(factory=dict)
-    _tablebase_verdicts: _Games | None = None
 
     def note_round(self, event: int, started: RoundStarted, paired_by_here: str) -> None:
         if started.paired_by != paired_by_here:
@@ -46,11 +45,8 @@ class Unchecked:
     def note_opening(self, event: int, book: BookRef) -> None:
         self._openings_by_book.setdefault(book.sha256, _Games(event)).count += 1
 
-    def note_tablebase_verdict(self, event: int) -> None:
-        self._tablebase_verdicts = self._tablebase_verdicts or _Games(event)
-        self._tablebase_verdicts.count += 1
-
-    def notes(self) -> Iterator[AuditNote]:
+    def notes(self, verdicts_on_trust: Sequence[int]) -> Iterator[AuditNote]:
+        """Yield the notes, with one for the events whose verdict by tablebase is not checked."""
         yield from self._rounds
         for sha256, games in self._openings_by_book.items():
             yield AuditNote(
@@ -58,7 +54,8 @@ class Unchecked:
                 f"the openings of {games} are not derived, as their book (SHA-256 {sha256}) "
                 "is not at hand",
             )
-        if games_decided := self._tablebase_verdicts:
+        if verdicts_on_trust:
+            games_decided = _Games(verdicts_on_trust[0], len(verdicts_on_trust))
             yield AuditNote(
                 games_decided.first_event,
                 f"the tablebase's verdict on {games_decided} is not checked, as the tables are "

@@ -1,4 +1,4 @@
-"""A log's drawn openings, drawn again for its audit."""
+"""The books from which an audit draws a log's openings again."""
 
 import os
 from collections.abc import Sequence
@@ -6,9 +6,7 @@ from pathlib import Path
 
 from attrs import evolve
 
-from cuplog.adapters.files.books.order import OpeningPicker
 from cuplog.adapters.files.volumes import names_a_share
-from cuplog.domain.game.terms import Opening
 from cuplog.domain.rules.definition import BookRef
 
 
@@ -18,16 +16,14 @@ class BooksAtHand:
     def __init__(self, given: Sequence[Path] = ()) -> None:
         self._given = {_sha256_of(path): path for path in given}
         self._located: dict[BookRef, BookRef | None] = {}
-        self._picker = OpeningPicker(warn=lambda _: None)
 
-    def draw(self, book: BookRef, number: int) -> Opening | None:
-        """Return the opening that a run would draw, or None if the book's file is not found."""
+    def locate(self, book: BookRef) -> BookRef | None:
+        """Return the book with the path at which it is now, or None if its file is not found."""
         if book not in self._located:
-            self._located[book] = self._locate(book)
-        located = self._located[book]
-        return self._picker.pick(located, number) if located else None
+            self._located[book] = self._find(book)
+        return self._located[book]
 
-    def _locate(self, book: BookRef) -> BookRef | None:
+    def _find(self, book: BookRef) -> BookRef | None:
         if not book.path:
             return book
         if path := self._given.get(book.sha256):

@@ -1,17 +1,20 @@
 """The audit of a log on disk: its chain, its rules and its moves."""
 
 import re
-from collections.abc import Sequence
+from collections import deque
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from attrs import field, frozen
 
 from cuplog.adapters.files.books.for_audit import BooksAtHand
-from cuplog.adapters.files.tablebases import largest_table, probe_for
+from cuplog.adapters.files.tablebases import largest_table
+from cuplog.adapters.jobs.reading.audit_games import GameCheck, check_games
 from cuplog.adapters.logs.log import Log, open_log
 from cuplog.domain.errors import BadInputError
 from cuplog.eventstore.errors import DamagedLogError
-from cuplog.projections.audit.auditor import Auditor, Finding
+from cuplog.projections.audit.auditor import Auditor, LocateBook
+from cuplog.projections.audit.findings import Finding
 from cuplog.projections.audit.unchecked import AuditNote
 from cuplog.projections.fields import INLINE
 from cuplog.projections.imported.place_games_in_cup import Discrepancy
@@ -77,39 +80,74 @@ def audit(
 ) -> AuditReport:
     """Audit an open log. Unless it `is_whole`, it may end in the middle of a decision."""
     head = checked_head(head, syzygy)
-    probe = probe_for(tuple(map(str, syzygy))) if syzygy else None
-    auditor = Auditor(log.record, probe, BooksAtHand(books).draw)
-    fault, count, last_hash, head_event = None, 0, None, None
-    try:
-        for entry in log.entries():
-            if fault := auditor.check(entry):
-                break
-            count, last_hash = entry.number, entry.hash
-            if head and entry.hash.startswith(head):
-                head_event = entry.number
-    except DamagedLogError as error:
-        fault = Finding(error.number, error.cause)
+    locate_book = BooksAtHand(books).locate
+    rules = _RulesPass(locate_book, head)
+    fault, plies, verdicts_on_trust = check_games(rules.game_checks(log), log.end.number, syzygy)
+    if fault:
+        # The rules have been followed beyond the faulty game, and the report must end before it.
+        rules = _RulesPass(locate_book, head)
+        deque(rules.game_checks(log, before=fault.event), maxlen=0)
+    elif rules.error:
+        raise rules.error
+    auditor, count, head_event = rules.auditor, rules.events, rules.head_event
+    fault = fault or rules.fault
     fitted = None if fault else log.fitted_cup
     if not fault and is_whole:
         fault = auditor.check_end(count)
     if not fault and head and not head_event:
         cause = f"none of its {count} events has the hash {head}: it was rewritten or cut short"
         fault = Finding(None, cause)
-    unchecked = list(auditor.unchecked.notes())
+    unchecked = list(auditor.unchecked.notes(verdicts_on_trust))
     if log.is_public_copy:
         unchecked.append(AuditNote(1, "the private values, which this public copy leaves out"))
     return AuditReport(
         ok=not fault,
         events=count,
-        head=last_hash,
+        head=rules.last_hash,
         head_event=head_event,
         games=auditor.games,
-        plies=auditor.plies,
+        plies=plies,
         fault=fault,
         discrepancies=tuple(fitted.discrepancies) if fitted else (),
         unchecked=tuple(unchecked),
         incidents=_by_kind(auditor.incidents),
     )
+
+
+class _RulesPass:
+    """One pass of the chain and the rules through a log, which leaves its games to be checked.
+
+    `events`, `last_hash` and `head_event` are of the part that has passed. What ended the pass
+    waits in `fault` or `error`, as a fault in an earlier game comes first.
+    """
+
+    def __init__(self, locate_book: LocateBook, head: str | None) -> None:
+        self._head = head
+        self.auditor = Auditor(locate_book)
+        self.events = 0
+        self.last_hash: str | None = None
+        self.head_event: int | None = None
+        self.fault: Finding | None = None
+        self.error: BadInputError | None = None
+
+    def game_checks(self, log: Log, before: int | None = None) -> Iterator[GameCheck]:
+        try:
+            for entry in log.entries():
+                if entry.number == before:
+                    return
+                found = self.auditor.check(entry)
+                if isinstance(found, Finding):
+                    self.fault = found
+                    return
+                self.events, self.last_hash = entry.number, entry.hash
+                if self._head and entry.hash.startswith(self._head):
+                    self.head_event = entry.number
+                if found or entry.record_sha256 is not None:
+                    yield GameCheck(entry.number, found, log.stored_record(entry))
+        except DamagedLogError as error:
+            self.fault = Finding(error.number, error.cause)
+        except BadInputError as error:
+            self.error = error
 
 
 def checked_head(head: str | None, syzygy: Sequence[Path]) -> str | None:

@@ -16,7 +16,9 @@ from cuplog.domain.tournament import events as ev
 from cuplog.eventstore.errors import DamagedLogError
 from cuplog.eventstore.prefix import Saved, chained_events, unverified_event, write_log
 from cuplog.eventstore.salvage import Salvage
-from cuplog.projections.audit.auditor import Auditor, Finding
+from cuplog.projections.audit.auditor import Auditor
+from cuplog.projections.audit.findings import Finding
+from cuplog.projections.audit.games import Claim, GameAuditor
 from cuplog.projections.audit.series import SeriesAuditor
 
 
@@ -82,14 +84,18 @@ def recover_log(path: Path, target: Path) -> Recovery:
 def _sound_events(path: Path, salvage: Salvage, found: _Prefix) -> Iterator[Saved]:
     """Yield the events of whole decisions, as far as they pass the audit."""
     decision: list[Saved] = []
-    auditor: Auditor | SeriesAuditor = Auditor(lambda _: decision[-1].record or GameRecord())
+    auditor: Auditor | SeriesAuditor = Auditor()
+    games = GameAuditor()
     try:
         for saved in chained_events(path, salvage):
             decision.append(saved)
             if saved.entry.number == 1 and isinstance(saved.entry.event, ev.SeriesEvent):
                 auditor = SeriesAuditor()
-            if fault := auditor.check(saved.entry):
-                found.fault = fault
+            answer = auditor.check(saved.entry)
+            if isinstance(answer, Claim):
+                answer = games.check(saved.entry.number, answer, saved.record or GameRecord())
+            if answer:
+                found.fault = answer
                 return
             if saved.entry.ends_decision:
                 found.events, found.head = saved.entry.number, saved.entry.hash

@@ -17,7 +17,7 @@ from cuplog.domain.series import events as ev
 from cuplog.domain.series.state import Series
 from cuplog.eventstore.errors import DamagedLogError, NotALogError
 from cuplog.eventstore.reader import Mark
-from cuplog.projections.audit.auditor import Finding
+from cuplog.projections.audit.findings import Finding
 from cuplog.projections.audit.series import SeriesAuditor
 from cuplog.projections.audit.series_head import Covered, Marks, SeriesStep, find_head
 from cuplog.projections.audit.unchecked import AuditNote

@@ -3,6 +3,8 @@
 This is on the hot path of play and of the audit.
 """
 
+from functools import lru_cache
+
 import chess
 
 from cuplog.domain.game.outcome import Outcome, Result, Termination
@@ -74,6 +76,15 @@ class Position:
             if after._repetitions >= 3 or after.board.halfmove_clock >= 100:
                 return True
         return False
+
+
+# An opening serves both games of a pair, and often every match of a round.
+_remembered = lru_cache(maxsize=2**9)(Position)
+
+
+def position_after(opening: Opening) -> Position:
+    """Return a new `Position(opening)`, without playing through a recent opening again."""
+    return _remembered(opening).copy()
 
 
 def forced_result(board: chess.Board) -> Result | None:

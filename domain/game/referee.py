@@ -1,6 +1,5 @@
 """Judges one game, for the slot that plays it and for the audit that checks it."""
 
-from functools import lru_cache
 from typing import Protocol
 
 import chess
@@ -9,13 +8,10 @@ from cuplog.domain.game.adjudication import Adjudication, Dialect, RefereePolicy
 from cuplog.domain.game.adjudicators import Probe, adjudicators
 from cuplog.domain.game.clock import Clock
 from cuplog.domain.game.outcome import Colour, Outcome, Result, Termination
-from cuplog.domain.game.position import Position
+from cuplog.domain.game.position import position_after
 from cuplog.domain.game.terms import Opening, Side
 
 _MATE_CP = 10**12
-
-# An opening serves both games of a pair, and often every match of a round.
-_position_after = lru_cache(maxsize=2**9)(Position)
 
 
 class Terms(Protocol):
@@ -40,7 +36,7 @@ class Referee:
         policy: RefereePolicy,
         probe: Probe | None = None,
     ) -> None:
-        self._position = _position_after(terms.opening).copy()
+        self._position = position_after(terms.opening)
         self.board = self._position.board
         self.dialect = policy.dialect
         forgives = self.dialect is Dialect.FASTCHESS

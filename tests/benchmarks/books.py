@@ -2,7 +2,7 @@
 
 import chess
 
-from cuplog.adapters.files.pgn.positions import play_through
+from cuplog.adapters.files.pgn.positions import opening_in
 from cuplog.adapters.files.pgn.reader import read_games
 
 
@@ -10,7 +10,9 @@ def cut_books(games, folder, sizes, plies=16):
     """Write round1.pgn, round2.pgn, ... from the first games that reach different positions."""
     lines = {}
     for game in read_games(games):
-        board = play_through(game, plies)
+        board = chess.Board()
+        for move in opening_in(game, plies).moves.split():
+            board.push_uci(move)
         if board.ply() == plies:
             lines.setdefault(board.epd(), chess.Board().variation_san(board.move_stack))
         if len(lines) == sum(sizes):

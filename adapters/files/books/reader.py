@@ -10,11 +10,11 @@ import chess
 from attrs import evolve
 
 from cuplog.adapters.files.inputs import refuse_a_pipe
-from cuplog.adapters.files.pgn.positions import board_from, opening_from, play_through
+from cuplog.adapters.files.pgn.positions import board_from, opening_in
 from cuplog.adapters.files.pgn.reader import PgnGame, games_in
 from cuplog.adapters.files.text import read_lines
 from cuplog.domain.errors import BadInputError
-from cuplog.domain.game.position import Position
+from cuplog.domain.game.position import position_after
 from cuplog.domain.game.terms import Opening
 
 # A mistake is reported even in a line that will not be played, but a huge book must open quickly.
@@ -48,7 +48,7 @@ def read_book(
 
 
 def why_unplayable(opening: Opening) -> str | None:
-    outcome = Position(opening).outcome()
+    outcome = position_after(opening).outcome()
     return f"the game is already over: {outcome.termination}" if outcome else None
 
 
@@ -90,13 +90,12 @@ def _epd_lines(lines: Iterable[tuple[int, str]], chess960: bool) -> Iterator[_Li
 def _pgn_lines(games: Iterable[PgnGame], plies: int | None, chess960: bool) -> Iterator[_Line]:
     for game in games:
         try:
-            board = play_through(game, plies, chess960)
-            if not board.move_stack and not game.tags.get("FEN"):
+            opening, given = opening_in(game, plies, chess960), game.tags.get("FEN")
+            if not opening.moves and not given:
                 raise ValueError("it has no moves and no FEN tag")
         except ValueError as error:
             yield game.place, error
         else:
-            opening, given = opening_from(board, game.tags), game.tags.get("FEN")
             if chess960 and given and opening.fen:
                 opening = evolve(opening, fen=_with_castling_of(given, opening.fen))
             yield game.place, opening

@@ -25,7 +25,7 @@ def contents(game: ForeignGame, findings: Findings) -> tuple[Opening, GameRecord
     if notes.side_is_guessed:
         kind = "whose side the scores in its comments are from, by how they agree"
         findings.note(Action.GUESSED, kind, game.place)
-    opening = evolve(opening_from(start, game.tags), moves=" ".join(moves[: notes.book]))
+    opening = opening_from(start, game.tags, moves[: notes.book])
     return opening, evolve(notes.record, moves=tuple(moves[notes.book :]))
 
 

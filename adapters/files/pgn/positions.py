@@ -1,11 +1,13 @@
 """Positions and moves from users' files, checked by python-chess. Problems raise ValueError."""
 
 import re
+from collections.abc import Sequence
 from itertools import islice
 
 import chess
 
 from cuplog.adapters.files.pgn.reader import PgnGame
+from cuplog.domain.game.quick_board import QuickBoard
 from cuplog.domain.game.terms import Opening
 
 _STANDARD = ("", "standard", "chess", "normal", "from position", "classical")
@@ -54,17 +56,22 @@ def is_chess960(variant: str) -> bool:
     )
 
 
-def play_through(game: PgnGame, plies: int | None = None, chess960: bool = False) -> chess.Board:
-    """Return the board after the game's main line, or after its first `plies`."""
+def opening_in(game: PgnGame, plies: int | None = None, chess960: bool = False) -> Opening:
+    """Return the game's main line, or its first `plies`, as an opening."""
     if game.flaw:
         raise ValueError(game.flaw)
     if (variant := variant_of(game)) and not (chess960 and is_chess960(variant)):
         raise ValueError(f"the variant {variant:.40} is not supported")
     fen = game.tags.get("FEN")
     board = board_from(fen, chess960) if fen else chess.Board(chess960=chess960)
-    for san in islice(game.sans(), plies):
-        push_san(board, san)
-    return board
+    try:
+        quick = QuickBoard(board if fen or chess960 else None)
+        moves = list(map(quick.push_san, islice(game.sans(), plies)))
+    except ValueError:
+        # python-chess reads more notations, and explains a bad move.
+        played = board.copy()
+        moves = [push_san(played, san).uci() for san in islice(game.sans(), plies)]
+    return opening_from(board, game.tags, moves)
 
 
 def push_san(board: chess.Board, san: str) -> chess.Move:
@@ -84,16 +91,16 @@ def move_label(board: chess.Board) -> str:
     return f"{board.fullmove_number}{'.' if board.turn == chess.WHITE else '...'} "
 
 
-def opening_from(board: chess.Board, tags: dict[str, str]) -> Opening:
-    """Return the moves on the board's stack as an opening, named as the tags name it."""
-    fen = board.root().fen(en_passant="fen") if tags.get("FEN") else chess.STARTING_FEN
+def opening_from(start: chess.Board, tags: dict[str, str], moves: Sequence[str] = ()) -> Opening:
+    """Return the moves from that position as an opening, named as the tags name it."""
+    fen = start.fen(en_passant="fen") if tags.get("FEN") else chess.STARTING_FEN
     name = ", ".join(
         filter(None, (tags.get(tag, "").strip("?") for tag in ("Opening", "Variation")))
     )
     return Opening(
-        moves=" ".join(move.uci() for move in board.move_stack),
-        fen=None if fen == chess.STARTING_FEN and not board.chess960 else fen,
+        moves=" ".join(moves),
+        fen=None if fen == chess.STARTING_FEN and not start.chess960 else fen,
         name=name[:200] or None,
         eco=tags.get("ECO", "").strip("?")[:10] or None,
-        chess960=board.chess960,
+        chess960=start.chess960,
     )

@@ -93,8 +93,9 @@ def _in_chunks(games: Iterable[PgnGame]) -> Iterator[list[PgnGame]]:
 
 def _examine(path: Path, games: list[PgnGame]) -> list[_Examined]:
     examiner, examined = Examiner(keep_moves=True, drop_open=True), []
-    for pgn in games:
-        game, remarks = examiner.examine(pgn, path)
+    # Step by step for all games, which suits the processor's caches.
+    replayed = [examiner.examine(pgn, path) for pgn in games]
+    for pgn, (game, remarks) in zip(games, replayed, strict=True):
         findings = Findings()
         found = waiting_game(game, findings) if game else pgn
         examined.append(_Examined(pgn.place, found, remarks, findings.listed()))

@@ -1,11 +1,13 @@
-"""Games on their way into a log. All are read before any is written, so they wait on disk."""
+"""Games on their way into a log. All are read before any is written, so most wait on disk."""
 
 import pickle
-from collections.abc import Iterable, Iterator, Mapping
-from contextlib import contextmanager, suppress
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import closing, contextmanager, suppress
+from functools import partial
+from itertools import chain
 from operator import attrgetter
 from pathlib import Path
-from tempfile import SpooledTemporaryFile
+from tempfile import TemporaryFile
 from typing import IO, Any, NamedTuple
 
 from attrs import define, field, fields_dict
@@ -21,7 +23,8 @@ from cuplog.projections.findings import Action, Findings
 from cuplog.projections.imported.importer import IncomingGame
 from cuplog.projections.results.recorded_game import is_unplayed
 
-_IN_MEMORY_BYTES = 2**19
+# A small import is spared the pickling, for some 10 MB.
+_CHUNKS_IN_MEMORY = 8
 # Plain tuples are pickled several times as fast as the values that they come from.
 _SCORE, _OPENING, _RECORD = (
     attrgetter(*fields_dict(kind)) for kind in (GameScore, Opening, GameRecord)
@@ -51,28 +54,56 @@ def waiting_game(game: ForeignGame, findings: Findings) -> WaitingGame:
     return WaitingGame(game.white, game.black, tags, details)
 
 
+class Spool:
+    """Chunks of games. All but the first few are in a nameless file in `folder`."""
+
+    def __init__(self, folder: Path) -> None:
+        self._folder = folder
+        self._file: IO[bytes] | None = None
+        self._in_memory = 0
+
+    def put(self, chunk: list[WaitingGame]) -> Callable[[], list[WaitingGame]]:
+        """Keep a chunk, and return a function that gives it back. Put all before you call one."""
+        if self._in_memory < _CHUNKS_IN_MEMORY:
+            self._in_memory += 1
+            return chunk.copy
+        self._file = self._file or TemporaryFile(dir=self._folder)  # noqa: SIM115
+        start = self._file.tell()
+        # Games share most of their moves and tags, and one pickle has each only once.
+        pickle.dump(chunk, self._file)
+        self._file.flush()
+        return partial(_chunk_at, self._file, start)
+
+    def close(self) -> None:
+        # Closing would try again to write what a full disk has refused.
+        with suppress(OSError):
+            if self._file:
+                self._file.close()
+
+
+def _chunk_at(file: IO[bytes], start: int) -> list[WaitingGame]:
+    file.seek(start)
+    chunk: list[WaitingGame] = pickle.load(file)
+    return chunk
+
+
 @define
 class Batch:
     """One file's games in a spool. `merged` leads from a name to its player's final one."""
 
-    _spool: IO[bytes]
-    _start: int
-    _chunks: int = 0
+    _chunks: list[Callable[[], list[WaitingGame]]] = field(factory=list)
     count: int = 0
     merged: Mapping[str, str] = field(factory=dict)
     # In the order of their first games: the first game that gives an Elo, and that Elo.
     _elos: dict[str, tuple[int, int] | None] = field(factory=dict)
 
     @classmethod
-    def of(cls, chunks: Iterable[list[WaitingGame]], spool: IO[bytes]) -> "Batch":
-        batch = cls(spool, spool.tell())
+    def of(cls, chunks: Iterable[list[WaitingGame]], spool: Spool) -> "Batch":
+        batch = cls()
         for chunk in chunks:
             for game in chunk:
                 batch._count(game)
-            # Games share most of their moves and tags, and one pickle has each only once.
-            spool.write(pickle.dumps(chunk))
-            batch._chunks += 1
-        spool.flush()
+            batch._chunks.append(spool.put(chunk))
         return batch
 
     def players(self) -> dict[str, int | None]:
@@ -83,10 +114,8 @@ class Batch:
         return {name: min(elos)[1] if elos else None for name, elos in found.items()}
 
     def waiting(self) -> Iterator[WaitingGame]:
-        """Yield the games as they were spooled, which is quicker than to iterate."""
-        self._spool.seek(self._start)
-        for _ in range(self._chunks):
-            yield from pickle.load(self._spool)
+        """Return the games as they were spooled, which is quicker than to iterate."""
+        return chain.from_iterable(chunk() for chunk in self._chunks)
 
     def __iter__(self) -> Iterator[IncomingGame]:
         for white, black, tags, (score, opening, record, position, place, is_cut) in self.waiting():
@@ -112,17 +141,13 @@ class Batch:
 
 
 @contextmanager
-def spool_beside(log: Path) -> Iterator[IO[bytes]]:
-    """Yield a nameless temporary file in the log's folder.
+def spool_beside(log: Path) -> Iterator[Spool]:
+    """Yield a spool in the log's folder.
 
-    The system's folder for such files may be small, or be memory itself.
+    The system's folder for temporary files may be small, or be memory itself.
     """
-    spool = SpooledTemporaryFile(_IN_MEMORY_BYTES, dir=str(log.parent))  # noqa: SIM115
     try:
-        yield spool
+        with closing(Spool(log.parent)) as spool:
+            yield spool
     except OSError as error:
         raise WriteFailedError(log, error.strerror) from error
-    finally:
-        # Closing would try again to write what a full disk has refused.
-        with suppress(OSError):
-            spool.close()

@@ -76,7 +76,7 @@ class Pool:
                 self._repeats.add(game._replace(moves_key=0))
                 return
             self._seen.add(key)
-        index = len(self._games) // 3
+        index = len(self._controls)
         self._games.extend((white, black, game.half_points))
         numbers = self._control_numbers
         self._controls.append(numbers.setdefault(time_control, len(numbers)))
@@ -125,6 +125,10 @@ class Pool:
         """Return the number of games at each time control, the most played first."""
         texts = list(self._control_numbers)
         return {texts[number]: count for number, count in Counter(self._controls).most_common()}
+
+    @property
+    def game_count(self) -> int:
+        return len(self._controls)
 
     @property
     def games(self) -> Ints:

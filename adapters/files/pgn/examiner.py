@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from functools import cache
+from functools import cache, lru_cache
 from pathlib import Path
 from typing import NamedTuple
 
@@ -56,6 +56,12 @@ class ForeignGame:
         return self.known_mark
 
     @property
+    def text_mark(self) -> str:
+        """A mark that serves within one file, where a copy is written alike: the move text."""
+        text = "".join(self.pgn.movetext)
+        return text if len(text) > len("1/2-1/2") else ""
+
+    @property
     def tags(self) -> dict[str, str]:
         return self.pgn.tags
 
@@ -95,6 +101,14 @@ def text_bytes(paths: Iterable[Path]) -> int:
     )
 
 
+_quick_check = cache(moves.quick_check)
+
+
+@lru_cache(maxsize=2**13)
+def _is_a_name(name: str) -> bool:
+    return bool(name.strip("?")) and not results.names_a_bye(name)
+
+
 class Examiner:
     """An examiner of games, one by one. What it finds in one depends on no other.
 
@@ -105,8 +119,6 @@ class Examiner:
         self._keep_moves, self._drop_open = keep_moves, drop_open
         self._is_large, self._plies_played = False, 0
         self._remarks: list[Remark] = []
-        self._quick_check = cache(moves.quick_check)
-        self._is_a_name = cache(lambda name: name.strip("?") and not results.names_a_bye(name))
 
     def expect(self, size_bytes: int) -> None:
         """Say how much text is to come. For much, the compiled check is used from the start."""
@@ -135,8 +147,8 @@ class Examiner:
             and lines
             and lines[-1].endswith(_USUAL_ENDINGS[text])
             and _FIRST_MOVES.match(lines[0])
-            and self._is_a_name(white)
-            and self._is_a_name(black)
+            and _is_a_name(white)
+            and _is_a_name(black)
             and not ("Termination" in tags and results.was_not_played(pgn, has_moves=True))
         )
         game = ForeignGame(white, black, score, pgn, path)
@@ -161,7 +173,7 @@ class Examiner:
         if not game.score:
             return False
         chess960 = "Variant" in pgn.tags and bool(variant_of(pgn))
-        game.known_mark = self._quick_check()(fen, chess960, text, game.score.white)
+        game.known_mark = _quick_check()(fen, chess960, text, game.score.white)
         return game.known_mark is not None
 
     def _read_result(self, game: ForeignGame) -> None:

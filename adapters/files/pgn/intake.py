@@ -83,7 +83,7 @@ class Intake:
 
         if self.repeats:
             self.repeats.end_source()
-        for game in self.examined(path, is_wanted):
+        for game in self._examined(path, is_wanted):
             if not (names := self.players_of(game.white, game.black, game.tags, place)):
                 continue
             game.white, game.black = names
@@ -91,12 +91,12 @@ class Intake:
                 yield game
                 continue
             half_points = game.score.half_points if game.score else None
-            played = game.tags.get("FEN"), self.mark_of(game)
+            played = game.tags.get("FEN"), game.text_mark if self._is_one_source else game.mark
             keys = self.keys_of(names, half_points, game.tags, played)
             if self.repeats.add(keys, path.name, (str(path), game.pgn.place), names):
                 yield game
 
-    def examined(
+    def _examined(
         self, path: Path, is_wanted: Callable[[PgnGame], bool] | None = None
     ) -> Iterator[ForeignGame]:
         """Yield a file's usable games, with names as written and repeats still among them."""
@@ -162,13 +162,3 @@ class Intake:
         players = keys(names[0]), keys(names[1])
         squares = "" if self._is_one_source else mark
         return GameKeys(place, players, half_points, moves_key, squares, authority)
-
-    def mark_of(self, game: ForeignGame) -> str:
-        """Return a mark of the game's moves, for `keys_of`."""
-        if not self.repeats:
-            return ""
-        if not self._is_one_source:
-            return game.mark
-        # Within one file a copy is written alike, and its text is far quicker to compare.
-        text = "".join(game.pgn.movetext)
-        return text if len(text) > len("1/2-1/2") else ""

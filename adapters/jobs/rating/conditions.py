@@ -39,11 +39,17 @@ def conditions_in(tags: Mapping[str, str]) -> Conditions:
 
     Castling rights that name the rooks' files show Chess960 where no tag says so.
     """
-    variant, fen, both = tags.get("Variant"), tags.get("FEN"), tags.get("TimeControl", "")
-    white = time_control_text(tags.get("WhiteTimeControl", both))
-    black = time_control_text(tags.get("BlackTimeControl", both))
-    is_shuffled = (variant and is_chess960(variant)) or (fen and _CASTLING_BY_FILE.search(fen))
-    return Conditions(bool(is_shuffled), white, white != black)
+    tag = tags.get
+    fen, both = tag("FEN"), tag("TimeControl", "")
+    is_shuffled = bool(fen and _CASTLING_BY_FILE.search(fen))
+    white, black = tag("WhiteTimeControl", both), tag("BlackTimeControl", both)
+    return _conditions(tag("Variant", ""), is_shuffled, white, black)
+
+
+@lru_cache(maxsize=256)
+def _conditions(variant: str, is_shuffled: bool, white: str, black: str) -> Conditions:
+    white, black = time_control_text(white), time_control_text(black)
+    return Conditions(is_shuffled or is_chess960(variant), white, white != black)
 
 
 @lru_cache(maxsize=256)

@@ -35,7 +35,7 @@ def rate_files(
 
     An anchor is a name and its Elo. Without a `white_advantage`, the games tell it.
     """
-    # Only the fit needs numpy and scipy, which are slow to load.
+    # Only the fit needs numpy, which is slow to load.
     from cuplog.adapters.jobs.rating.gather import gather
     from cuplog.projections.statistics import breakdowns, ratings
 
@@ -53,7 +53,7 @@ def rate_files(
     if at and any(map(is_series, files)):
         raise BadInputError("--at needs a single log, such as that of one stage of a series")
     paths = [path for path, _ in with_stages(files, None, warn)]
-    pool = gather(paths, warn, chains_followed(aliases or {}), tiebreaks, at)
+    pool = gather(paths, warn, chains_followed(aliases or {}), tiebreaks, at, of_one_variant=True)
     rated = ratings.rate(pool, level, fixed, white_advantage, confidence)
     return evolve(
         rated,

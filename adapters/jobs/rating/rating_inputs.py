@@ -5,8 +5,8 @@ from enum import StrEnum
 from pathlib import Path
 from typing import NamedTuple
 
+from cuplog.adapters.files.pgn.examiner import ForeignGame
 from cuplog.adapters.files.pgn.games import book_key
-from cuplog.adapters.files.pgn.intake import Intake
 from cuplog.adapters.files.pgn.results import names_a_bye
 from cuplog.adapters.files.pgn.writer import identity_tags
 from cuplog.adapters.jobs.rating.conditions import Conditions, conditions_in, conditions_of
@@ -54,7 +54,6 @@ class RatingInput(NamedTuple):
     tags: Mapping[str, str]
     fen: str | None
     mark: str
-    place: str
     conditions: Conditions
     moves_key: int
     file: str = ""
@@ -62,14 +61,11 @@ class RatingInput(NamedTuple):
 
 
 class Source(NamedTuple):
+    """A log or a file. Each of its games comes after the words that say where it is there."""
+
     path: Path
     origin: Origin
-    games: Iterator[RatingInput]
-
-
-def pgn_source(path: Path, intake: Intake) -> Source:
-    """Read a PGN file as a source. What is wrong with a game goes to the intake's findings."""
-    return Source(path, Origin.PGN, _in_pgn(path, intake))
+    games: Iterator[tuple[str, RatingInput]]
 
 
 def log_source(log: Log, compares: bool) -> Source:
@@ -115,35 +111,34 @@ def _why_unrated(score: GameScore | None) -> str:
     return _SHORT if score and score.played else _UNPLAYED
 
 
-def _in_pgn(path: Path, intake: Intake) -> Iterator[RatingInput]:
-    for game in intake.examined(path):
-        pgn, score, tag = game.pgn, game.score, game.pgn.tags.get
-        book, fen = book_key(pgn), tag("FEN")
-        yield RatingInput(
-            game.white,
-            game.black,
-            (score.white, score.black) if score else None,
-            _why_unrated(score),
-            tag("CupStage", "main") == "main",
-            (fen, book) if book or fen else None,
-            (tag("Opening") or tag("ECO", ""))[:MAX_NAME_CHARS],
-            (tag("Termination") or "normal")[:MAX_NAME_CHARS],
-            tag("Event", ""),
-            tag("Date") or tag("UTCDate", ""),
-            pgn.tags,
-            fen,
-            intake.mark_of(game),
-            pgn.place,
-            conditions_in(pgn.tags),
-            0 if _is_of_people(pgn.tags) else moves_key(fen, game.mark),
-        )
+def input_of(game: ForeignGame, marks_text: bool) -> RatingInput:
+    """Return a game of a file. With `marks_text`, its mark is its move text."""
+    score, tags, tag = game.score, game.pgn.tags, game.pgn.tags.get
+    book, fen = book_key(game.pgn), tag("FEN")
+    return RatingInput(
+        game.white,
+        game.black,
+        (score.white, score.black) if score else None,
+        _why_unrated(score),
+        tag("CupStage", "main") == "main",
+        (fen, book) if book or fen else None,
+        (tag("Opening") or tag("ECO", ""))[:MAX_NAME_CHARS],
+        (tag("Termination") or "normal")[:MAX_NAME_CHARS],
+        tag("Event", ""),
+        tag("Date") or tag("UTCDate", ""),
+        tags,
+        fen,
+        game.text_mark if marks_text else game.mark,
+        conditions_in(tags),
+        0 if _is_of_people(tags) else moves_key(fen, game.mark),
+    )
 
 
-def _played(log: Log, compares: bool) -> Iterator[RatingInput]:
+def _played(log: Log, compares: bool) -> Iterator[tuple[str, RatingInput]]:
     definition = log.roster.definition
     for game in log.games_as_ended():
         played = played_of(game, log.moves(game.end), definition.is_paired, log.path)
-        yield RatingInput(
+        rated = RatingInput(
             white=played.white,
             black=played.black,
             half_points=game.outcome.result.half_points,
@@ -157,13 +152,13 @@ def _played(log: Log, compares: bool) -> Iterator[RatingInput]:
             tags=identity_tags(game) if compares else {},
             fen=None,
             mark="",
-            place=f"game {game.id}",
             conditions=conditions_of(game),
             moves_key=played.moves_key,
         )
+        yield f"game {game.id}", rated
 
 
-def _recorded(log: Log, recorded: Recorded, compares: bool) -> Iterator[RatingInput]:
+def _recorded(log: Log, recorded: Recorded, compares: bool) -> Iterator[tuple[str, RatingInput]]:
     slots = log.fitted_cup.slots.items() if log.fitted_cup else ()
     later = {game.fact.number for slot, game in slots if slot.stage is not Stage.MAIN}
     for game in recorded.games:
@@ -176,7 +171,7 @@ def _recorded(log: Log, recorded: Recorded, compares: bool) -> Iterator[RatingIn
         opening, score = game.fact.opening, game.score
         moves = [*opening.moves.split(), *log.moves(game.entry)] if compares else []
         tags = dict(game.fact.tags)
-        yield RatingInput(
+        rated = RatingInput(
             white=white,
             black=black,
             half_points=score.half_points if score else None,
@@ -190,9 +185,9 @@ def _recorded(log: Log, recorded: Recorded, compares: bool) -> Iterator[RatingIn
             tags=tags,
             fen=opening.fen,
             mark=uci_mark(moves),
-            place=f"game {game.fact.number}",
             conditions=conditions_in(tags),
             moves_key=recorded_moves_key(game, log),
             file=game.source,
             is_corrected=bool(corrections and not is_by_a_source(corrections[-1].reason)),
         )
+        yield f"game {game.fact.number}", rated

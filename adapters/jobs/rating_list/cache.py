@@ -9,11 +9,12 @@ import gzip
 import io
 import json
 import sys
-from collections.abc import Callable, Iterable, Iterator
-from contextlib import suppress
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import closing, suppress
 from functools import cache
 from hashlib import blake2b, file_digest, sha256
 from importlib.metadata import version
+from itertools import islice
 from pathlib import Path
 
 from attrs import astuple, frozen
@@ -22,15 +23,14 @@ from cuplog import adapters, domain, eventstore, projections
 from cuplog.adapters.files.encoding import named_encoding
 from cuplog.adapters.files.inputs import open_input, refuse_a_pipe
 from cuplog.adapters.files.output import replacing
-from cuplog.adapters.files.pgn.intake import Intake
 from cuplog.adapters.files.text import failures_named
 from cuplog.adapters.jobs.rating.conditions import Conditions
+from cuplog.adapters.jobs.rating.pgn_sources import PgnSources
 from cuplog.adapters.jobs.rating.rating_inputs import (
     Origin,
     RatingInput,
     Source,
     log_source,
-    pgn_source,
 )
 from cuplog.adapters.logs.log import names_a_log, open_log
 from cuplog.domain.errors import CuplogError
@@ -38,6 +38,8 @@ from cuplog.eventstore import signatures
 from cuplog.projections.findings import Action, Finding, Findings
 
 _SUFFIX = ".games"
+_GAMES_IN_A_LINE = 200
+_HALF_POINTS, _CONDITIONS = map(RatingInput._fields.index, ("half_points", "conditions"))
 
 
 @frozen
@@ -51,17 +53,16 @@ class Parsed:
     packed: bytes
 
     def source(self) -> Source:
-        return Source(self.path, self.origin, self._sightings())
+        return Source(self.path, self.origin, self._games())
 
-    def _sightings(self) -> Iterator[RatingInput]:
+    def _games(self) -> Iterator[tuple[str, RatingInput]]:
         with gzip.open(io.BytesIO(self.packed)) as lines:
             for line in lines:
-                game = RatingInput(*json.loads(line))
-                # JSON gives a list for each tuple.
-                yield game._replace(
-                    half_points=game.half_points and (game.half_points[0], game.half_points[1]),
-                    conditions=Conditions(*game.conditions),
-                )
+                for place, fields in json.loads(line):
+                    # JSON gives a list for each tuple.
+                    fields[_HALF_POINTS] = fields[_HALF_POINTS] and tuple(fields[_HALF_POINTS])
+                    fields[_CONDITIONS] = Conditions._make(fields[_CONDITIONS])
+                    yield place, RatingInput._make(fields)
 
 
 class Cache:
@@ -71,9 +72,26 @@ class Cache:
         self.sources = self.parsed = 0
         self._folder, self._warn, self._is_writable = folder, warn, True
 
-    def read(self, path: Path) -> Parsed:
-        self.sources += 1
-        return self._log(path) if names_a_log(path) else self._pgn(path)
+    def read(self, paths: Sequence[Path]) -> list[Parsed]:
+        """Return these sources. The files that the cache lacks are parsed together."""
+        self.sources += len(paths)
+        found, missing = dict[Path, Parsed](), dict[Path, str]()
+        for path in paths:
+            if names_a_log(path):
+                found[path] = self._log(path)
+            # A file is cached under its hash, as size and time may not show a change.
+            elif known := self._load(path, contents := _sha256_of(path)):
+                found[path] = known
+            else:
+                missing[path] = contents
+        with closing(PgnSources(list(missing))) as files:
+            for path, contents in missing.items():
+                findings = Findings()
+                found[path] = self._parse(files.source(path, findings), findings)
+                # A run may have added games meanwhile.
+                if _sha256_of(path) == contents:
+                    self._store(found[path], contents)
+        return [found[path] for path in paths]
 
     def keep_only(self, sources: Iterable[Path]) -> None:
         wanted = set(map(self._entry, sources))
@@ -95,28 +113,13 @@ class Cache:
             self._store(parsed, log.end.hash)
             return parsed
 
-    def _pgn(self, path: Path) -> Parsed:
-        """Return a PGN file's games, cached under its hash, as size and time may not show
-        a change.
-        """
-        if known := self._load(path, contents := _sha256_of(path)):
-            return known
-        intake = Intake(drop_open=True)
-        parsed = self._parse(pgn_source(path, intake), intake.findings)
-        # A run may have added games meanwhile.
-        if _sha256_of(path) == contents:
-            self._store(parsed, contents)
-        return parsed
-
     def _parse(self, source: Source, findings: Findings) -> Parsed:
         self.parsed += 1
         packed, count = io.BytesIO(), 0
         with gzip.open(packed, "wt", compresslevel=1, encoding="ascii") as lines:
-            for game in source.games:
-                pair_key = None if game.pair_key is None else _short(ascii(game.pair_key))
-                kept = game._replace(pair_key=pair_key)
-                lines.write(json.dumps(kept) + "\n")
-                count += 1
+            while games := list(islice(source.games, _GAMES_IN_A_LINE)):
+                lines.write(json.dumps([(place, _storable(game)) for place, game in games]) + "\n")
+                count += len(games)
         return Parsed(source.path, source.origin, count, findings.listed(), packed.getvalue())
 
     def _entry(self, source: Path) -> Path:
@@ -176,6 +179,8 @@ def _sha256_of(path: Path) -> str:
             return file_digest(file, "sha256").hexdigest()
 
 
-def _short(text: str) -> str:
-    """Return a short hash that, unlike `hash`, is the same in every process."""
-    return blake2b(text.encode(), digest_size=8).hexdigest()
+def _storable(game: RatingInput) -> RatingInput:
+    """Return the game with its pair's key as a short hash that is the same in every process."""
+    if game.pair_key is None:
+        return game
+    return game._replace(pair_key=blake2b(ascii(game.pair_key).encode(), digest_size=8).hexdigest())

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from cuplog.adapters.files.list_file import CHESS960, STANDARD, ListFile
 from cuplog.adapters.jobs.rating.conditions import UNKNOWN, time_control_text
-from cuplog.adapters.jobs.rating.gather import Gathering
+from cuplog.adapters.jobs.rating.gather import Gathering, most_played
 from cuplog.adapters.jobs.rating.rate import chains_followed
 from cuplog.adapters.jobs.rating.rating_inputs import Origin, RatingInput
 from cuplog.adapters.jobs.rating_list.cache import Cache, Parsed
@@ -22,7 +22,6 @@ from cuplog.projections.statistics.selection import Field, Period, fits
 Warn = Callable[[str], None]
 
 AT_ODDS = "at odds of time, nodes or depth"
-_OF_CHESS960 = "of Chess960"
 
 
 def source_paths(settings: ListFile) -> list[Path]:
@@ -39,7 +38,7 @@ def read_sources(settings: ListFile, store: Cache, warn: Warn) -> list[Parsed]:
     for path in (tunes := list(filter(_is_tune, paths))):
         warn(f"{path}: left out, as it is a tune, whose two sides are no players.")
     paths = [path for path in paths if path not in tunes]
-    sources = [store.read(path) for path in paths]
+    sources = store.read(paths)
     store.keep_only(paths)
     if idle := [each.path for each in sources if _is_idle(each)]:
         names = ", ".join([*(each.name for each in idle[:3]), *["..."] * (len(idle) > 3)])
@@ -49,29 +48,39 @@ def read_sources(settings: ListFile, store: Cache, warn: Warn) -> list[Parsed]:
     return [each for each in sources if not _is_idle(each)]
 
 
-def rated_variant(sources: Sequence[Parsed], settings: ListFile, warn: Warn) -> tuple[str, Pool]:
+def rated_variant(
+    sources: Sequence[Parsed], settings: ListFile, period: Period, warn: Warn
+) -> tuple[str, Pool]:
     """Return the list's variant and its games: the stated one, or else the one with most games."""
-    variant, warnings = settings.variant or STANDARD, list[str]()
-    pool = pool_of(sources, settings, settings.period, variant, warnings.append)
-    if not settings.variant and pool.left_out[_OF_CHESS960] > len(pool.games):
-        its_warnings: list[str] = []
-        other = pool_of(sources, settings, settings.period, CHESS960, its_warnings.append)
-        if len(other.games) > len(pool.games):
-            variant, pool, warnings = CHESS960, other, its_warnings
-    for text in warnings:
+    gathering, warnings = _gathered(sources, settings, period, warn), dict[bool, list[str]]()
+
+    def pool_of(is_chess960: bool) -> Pool:
+        pool, place = gathering.pool(is_chess960), f"{settings.path}: [exclude]"
+        its_warnings = warnings[is_chess960] = []
+        excluded = engines_named(pool, settings.exclude.engines, place, its_warnings.append)
+        players = [number for number, name in enumerate(pool.names) if name in excluded]
+        pool.leave_out(players, "of an excluded engine")
+        return pool
+
+    if settings.variant:
+        is_chess960 = settings.variant == CHESS960
+        pool = pool_of(is_chess960)
+    else:
+        is_chess960, pool = most_played(pool_of)
+    for text in warnings[is_chess960]:
         warn(text)
-    return variant, pool
+    return CHESS960 if is_chess960 else STANDARD, pool
 
 
-def pool_of(
-    sources: Sequence[Parsed], settings: ListFile, period: Period, variant: str, warn: Warn
-) -> Pool:
+def _gathered(
+    sources: Sequence[Parsed], settings: ListFile, period: Period, warn: Warn
+) -> Gathering:
     events, endings = _Patterns(settings.exclude.events), _Patterns(settings.exclude.terminations)
     controls = _Patterns(list(map(time_control_text, settings.time_controls)))
 
     def unwanted(game: RatingInput) -> str:
         is_of_event, has_ending = events.has(game.event), endings.has(game.termination)
-        is_chess960, time_control, is_at_odds = game.conditions
+        _, time_control, is_at_odds = game.conditions
         has_control = not settings.time_controls or controls.has(time_control)
         if is_of_event or has_ending:
             return "of an excluded event" if is_of_event else "with an excluded termination"
@@ -81,8 +90,6 @@ def pool_of(
             return AT_ODDS
         if not has_control:
             return f"at {'an unknown' if time_control == UNKNOWN else 'another'} time control"
-        if is_chess960 != (variant == CHESS960):
-            return _OF_CHESS960 if is_chess960 else "of standard chess"
         return ""
 
     gathering = Gathering(chains_followed(settings.aliases), settings.tiebreaks, unwanted=unwanted)
@@ -90,7 +97,7 @@ def pool_of(
         for finding in parsed.findings:
             gathering.intake.findings.add(finding)
         gathering.add(parsed.source())
-    pool = gathering.finish(warn)
+    gathering.finish(warn)
     for what, patterns in (("event", events), ("termination", endings)):
         for pattern in patterns.unused():
             hint = did_you_mean(pattern, patterns.seen)
@@ -98,10 +105,7 @@ def pool_of(
     for pattern in controls.unused():
         found = ", ".join(f'"{each}"' for each in controls.seen[:10])
         warn(f'{settings.path}: "time_controls": no game has "{pattern}". They have {found}.')
-    excluded = engines_named(pool, settings.exclude.engines, f"{settings.path}: [exclude]", warn)
-    players = [number for number, name in enumerate(pool.names) if name in excluded]
-    pool.leave_out(players, "of an excluded engine")
-    return pool
+    return gathering
 
 
 def stated_families(sources: Sequence[Parsed], pool: Pool) -> dict[str, str]:

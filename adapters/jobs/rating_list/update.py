@@ -6,7 +6,7 @@ from pathlib import Path
 
 from attrs import asdict, evolve, frozen
 
-from cuplog.adapters.files.list_file import CHESS960, STANDARD, ListFile
+from cuplog.adapters.files.list_file import CHESS960, ListFile
 from cuplog.adapters.files.tables.earlier_list import read_earlier_list
 from cuplog.adapters.jobs.rating.conditions import UNKNOWN
 from cuplog.adapters.jobs.rating_list.cache import Cache, Parsed
@@ -14,7 +14,6 @@ from cuplog.adapters.jobs.rating_list.sources import (
     AT_ODDS,
     Warn,
     engines_named,
-    pool_of,
     rated_variant,
     read_sources,
     stated_families,
@@ -71,8 +70,8 @@ def update_list(
     """Return the list, rated from its sources as they are now. Only the cache is written."""
     store = Cache(settings.path.with_suffix(".cache"), warn)
     sources = read_sources(settings, store, warn)
-    variant, pool = rated_variant(sources, settings, warn)
-    if not len(pool.games):
+    variant, pool = rated_variant(sources, settings, settings.period, warn)
+    if not pool.game_count:
         reasons = ", ".join(f"{count:,} {why}" for why, count in pool.left_out.items())
         hint = " To rate games at odds, add odds = true." if pool.left_out[AT_ODDS] else ""
         raise BadInputError(
@@ -174,9 +173,9 @@ def _earlier(
     if not settings.since:
         return None
     period = evolve(settings.period, last=min(settings.since, settings.period.last))
-    then = pool_of(sources, settings, period, settings.variant or STANDARD, lambda _: None)
+    _, then = rated_variant(sources, settings, period, lambda _: None)
     place = f'"since": on {period.last}, '
-    if not len(then.games):
+    if not then.game_count:
         raise BadInputError(f"{settings.path}: {place}there were no games yet")
     # Anchors that came later cannot have held the list of that day.
     present = {name: elo for name, elo in anchors.items() if name in then.names}

@@ -10,7 +10,7 @@ import pytest
 from cuplog import api
 from cuplog.adapters.files.encoding import named_encoding
 from cuplog.adapters.files.list_file import read_list_file
-from cuplog.adapters.files.pgn.intake import Intake
+from cuplog.adapters.files.pgn import parts
 from cuplog.adapters.jobs.importing.import_games import correct_game, import_games
 from cuplog.adapters.jobs.rating.rate import rate_files
 from cuplog.adapters.jobs.rating_list import cache
@@ -87,9 +87,9 @@ def elos(rated):
 
 @pytest.mark.skipif(not LEAGUES.is_dir(), reason="the engine leagues of ../shared are absent")
 def test_an_update_of_real_leagues_parses_only_what_is_new_or_changed(tmp_path, monkeypatch):
-    keeper, parsed, examined = Keeper(tmp_path), [], Intake.examined
+    keeper, parsed, read_blocks = Keeper(tmp_path), [], parts.read_blocks
     monkeypatch.setattr(
-        Intake, "examined", lambda self, path: parsed.append(path.name) or examined(self, path)
+        parts, "read_blocks", lambda path: parsed.append(path.name) or read_blocks(path)
     )
     first, second, third, *others = sorted(LEAGUES.glob("s1[89]-league-*.pgn.gz"))
     for path in (first, *others):

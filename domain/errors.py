@@ -4,6 +4,10 @@
 class CuplogError(Exception):
     """Something failed, and the message says where, what and what next."""
 
+    def __reduce__(self) -> tuple[object, ...]:
+        """Pickle it without `__init__`, whose parameters in a subclass are not its `args`."""
+        return Exception.__new__, (type(self), *self.args), self.__dict__
+
 
 class BadInputError(CuplogError):
     """What the user gave cannot be used. Each argument is one problem."""

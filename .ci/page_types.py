@@ -13,7 +13,7 @@ from cuplog.adapters.web import game_texts, live_status, page_data
 from cuplog.projections.fields import HIDDEN, IF_SET, INLINE
 from cuplog.projections.forecast import what_if
 
-ROOTS = (page_data.Page, page_data.Moves, game_texts.Details, what_if.WhatIf, live_status.Status)
+ROOTS = (page_data.Page, game_texts.Moves, game_texts.Details, what_if.WhatIf, live_status.Status)
 ALIASES = {"GameRow": page_data.GameRow, "FixtureRow": page_data.FixtureRow}
 TARGET = Path(page_data.__file__).resolve().with_suffix(".d.ts")
 

@@ -45,9 +45,9 @@ def is_due(log: LogReader, last_saved: Mark | None) -> bool:
     return log.count >= (last_saved.number if last_saved else 0) + EVERY_EVENTS
 
 
-def save(log: LogReader, name: str, value: object) -> None:
+def save(log: LogReader, name: str, value: object, *, however_short: bool = False) -> None:
     """Save `value`, the fold of all the log's events, as a snapshot if the log is long enough."""
-    if log.count < MIN_EVENTS or not log.is_kept:
+    if (log.count < MIN_EVENTS and not however_short) or not log.is_kept:
         return
     path = _path(log, name)
     draft = path.with_suffix(f".{os.getpid()}")
@@ -68,14 +68,14 @@ def _path(log: LogReader, name: str) -> Path:
 
 
 def _context(path: Path) -> tuple[str, ...]:
-    return "snapshot", str(path), _code_sha256()
+    return "snapshot", str(path), code_sha256("domain", "projections")
 
 
 @cache
-def _code_sha256() -> str:
-    """Return a hash of all the source that a fold depends on."""
-    rooms = [Path(__file__).parent.with_name(room) for room in ("domain", "projections")]
-    code = b"".join(path.read_bytes() for room in rooms for path in sorted(room.rglob("*.py")))
+def code_sha256(*rooms: str) -> str:
+    """Return a hash of the source in these rooms of cuplog."""
+    folders = [Path(__file__).parent.with_name(room) for room in rooms]
+    code = b"".join(path.read_bytes() for each in folders for path in sorted(each.rglob("*.py")))
     return hashlib.sha256(code).hexdigest()
 
 

@@ -4,7 +4,7 @@ from collections.abc import Callable, Container, Iterator
 from contextlib import contextmanager
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING, Self
+from typing import TYPE_CHECKING, Self, TypeVar
 
 from attrs import evolve
 
@@ -38,6 +38,8 @@ if TYPE_CHECKING:
     from cuplog.projections.imported.place_games_in_cup import FittedCup
     from cuplog.projections.imported.recorded import Recorded
     from cuplog.projections.results.recorded_game import RecordedGame
+
+T = TypeVar("T")
 
 # What a projection raises at events that are well formed but make no sense, as a forger's may.
 _MISFITS = (LookupError, ValueError, ArithmeticError)
@@ -142,6 +144,15 @@ class Log:
 
     def copy_to(self, target: Path) -> None:
         self._reader.copy_to(target)
+
+    def load_snapshot(self, name: str, kind: type[T]) -> T | None:
+        """Return the value that `save_snapshot` saved at this end of the log or an earlier one."""
+        saved = snapshots.load(self._reader, name, kind, self._at)
+        return saved[0] if saved else None
+
+    def save_snapshot(self, name: str, value: object) -> None:
+        """Keep a value that follows from the events, in the log's cache, if that can be written."""
+        snapshots.save(self._reader, name, value, however_short=True)
 
     def fold(
         self,

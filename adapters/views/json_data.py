@@ -26,6 +26,8 @@ def _converter() -> cattrs.Converter:
 
     converter = make_converter(unstruct_collection_overrides={tuple: list, Counter: dict})
     converter.register_unstructure_hook(PurePath, str)
+    # A game's columns are long, and need no look at each value.
+    converter.register_unstructure_hook_func(lambda kind: kind == tuple[int | None, ...], list)
     converter.register_unstructure_hook_factory(attrs.has, _by_its_marks)
     return converter
 

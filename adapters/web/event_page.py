@@ -8,6 +8,7 @@ from attrs import asdict, evolve
 from cuplog.adapters.views.conditions import terms_of
 from cuplog.adapters.views.standings import status_notes, status_text
 from cuplog.adapters.web.moments import ratings_in_detail
+from cuplog.adapters.web.packed_json import packed_json
 from cuplog.adapters.web.page_data import (
     Analysis,
     Duel,
@@ -16,7 +17,6 @@ from cuplog.adapters.web.page_data import (
     Moment,
     Page,
     Player,
-    packed_json,
 )
 from cuplog.domain.game.ids import Stage
 from cuplog.domain.input_limits import MAX_PAGE_FORECAST_FIELD
@@ -111,10 +111,9 @@ def moment_of(account: Account, pool: Pool, label: str, games: int, games_left: 
     )
 
 
-def after_round(moment: Moment, number: int) -> Moment:
-    """Label a moment as the one after that round. Round 0 is the start."""
-    label = f"After round {number}" if number else "Start"
-    return evolve(moment, label=label, after_round=number or None)
+def label_after(number: int) -> str:
+    """Return the label of the moment after that round. Round 0 is the start."""
+    return f"After round {number}" if number else "Start"
 
 
 def analysis_of(account: Account, pool: Pool, settings: ModelSettings) -> Analysis:

@@ -82,7 +82,7 @@ class Feed:
             started = time.thread_time()
             try:
                 if stamp != (stamp := self.source.stamp()):
-                    if not self.is_ready and (preview := self.source.preview()):
+                    for preview in () if self.is_ready else self.source.previews():
                         self.pages.publish(self._served(preview))
                         self.has_preview = True
                     if page := self.source.read():

@@ -10,9 +10,9 @@ from attrs import evolve
 from cuplog.adapters.files.pgn.writer import game_pgn
 from cuplog.adapters.logs.log import Log, open_public_log
 from cuplog.adapters.views.json_data import Json, json_of
-from cuplog.adapters.web.game_texts import EVENTS_A_CHUNK, packed_games, text_of
-from cuplog.adapters.web.page_data import Moves
+from cuplog.adapters.web.game_texts import EVENTS_A_CHUNK, Moves, packed_games, text_of
 from cuplog.adapters.web.report import start_timeline
+from cuplog.adapters.web.saved_moments import are_worth_saving, load_moments, save_moments
 from cuplog.projections.forecast.settings import ModelSettings
 from cuplog.projections.results.games import Game
 
@@ -29,14 +29,19 @@ class FollowedLog:
 
     def __init__(self, log: Log, settings: ModelSettings) -> None:
         self._path, self.epoch = log.path, f"{time.time_ns():x}"
-        self._timeline, self._lock = start_timeline(log, settings), threading.Lock()
-        self._past: list[Json] = []
+        self._past = load_moments(log, settings)
+        self._timeline = start_timeline(log, settings, skips=len(self._past))
+        self._lock = threading.Lock()
         self._analysis: Json = {}
         self._analysed, self.analyses = (-1, -1, False), 0
         self._chunks: dict[tuple[int, ...], tuple[str, str]] = {}
         self._round_texts: dict[int, str] = {}
         self._packing = threading.Lock()
         self.catch_up(log)
+        if moments := self._timeline.moments:
+            self._past += map(json_of, moments)
+            if are_worth_saving(log, self._timeline.progress):
+                save_moments(log, settings, self._past)
         self._timeline.defers = True
         with log.trusting():
             self.analyse()
@@ -63,10 +68,12 @@ class FollowedLog:
             if state == self._analysed and not timeline.unanalysed:
                 return
             snapshot, waiting = timeline.snapshot(), list(timeline.unanalysed)
-        moments = [evolve(tables, analysis=timeline.analysis(then)) for tables, then in waiting]
+        moments = [
+            json_of(evolve(tables, analysis=timeline.analysis(then))) for tables, then in waiting
+        ]
         analysis = json_of(evolve(timeline.analysis(snapshot), version="-".join(map(str, state))))
         with self._lock:
-            timeline.moments += moments
+            self._past += moments
             del timeline.unanalysed[: len(moments)]
             self._analysis, self._analysed = analysis, state
             self.analyses += 1
@@ -75,7 +82,6 @@ class FollowedLog:
         """Return the page's data. Unchanged parts are the same objects, and so quick to compare."""
         with self._lock:
             timeline = self._timeline
-            self._past += map(json_of, timeline.moments[len(self._past) :])
             now = json_of(timeline.tables("End" if self.is_finished else "Now")) | self._analysis
             rest = json_of(evolve(timeline.page(), moments=(), games=(), chunk=EVENTS_A_CHUNK))
             return rest | {"moments": [*self._past, now], "games": list(timeline.games)}

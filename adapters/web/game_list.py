@@ -103,5 +103,10 @@ class GameList:
         return self._pool
 
     @property
+    def decided_at(self) -> dict[GameId, int]:
+        """The event of each result that stands."""
+        return {game: result.event for game, result in self._standing.items()}
+
+    @property
     def former(self) -> list[FormerName]:
         return [(*key, first, last) for key, (first, last) in self._former.items()]

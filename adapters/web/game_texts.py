@@ -4,13 +4,17 @@ Figures pack far tighter than comments do, so the page makes the usual comments 
 """
 
 from collections.abc import Iterable, Mapping, Sequence
-from itertools import groupby
+from functools import partial
+from itertools import chain, groupby
+from pathlib import Path
+from typing import TYPE_CHECKING
 
 from attrs import evolve, frozen
 
+from cuplog.adapters.cores import map_on_cores, usable_cores
 from cuplog.adapters.files.pgn import writer
-from cuplog.adapters.logs.log import Log
-from cuplog.adapters.web.page_data import GameRow, Moves, Page, moves_data, packed_json
+from cuplog.adapters.logs.log import Log, open_public_log
+from cuplog.adapters.web.packed_json import packed_json
 from cuplog.domain.game.outcome import Termination
 from cuplog.domain.game.record import Column, GameRecord, column_of, filled
 from cuplog.domain.input_limits import MAX_GAMES_LISTED, MAX_GAMES_WITH_MOVES
@@ -20,9 +24,32 @@ from cuplog.projections.results.observed import observed_elsewhere
 from cuplog.projections.results.recorded_game import RecordedGame
 from cuplog.projections.results.roster import Roster
 
+if TYPE_CHECKING:
+    # The processes that pack games are spared the forecasts' imports.
+    from cuplog.adapters.web.page_data import GameRow, Page
+
 EVENTS_A_CHUNK = 100
+_CHUNKS_A_JOB = 5
+# So many games take longer than a process takes to start.
+_GAMES_A_PROCESS = 1500
 # A shorter search says nothing of an engine's speed.
 _SHORTEST_MS = 10
+
+_Chunk = list[Game | RecordedGame]
+
+
+@frozen
+class Moves:
+    """One game's moves. `book` and `moves` are in UCI, and each column has an entry a move."""
+
+    fen: str | None
+    chess960: bool
+    book: str
+    moves: str
+    score_cp: Column
+    mate: Column
+    depth: Column
+    time_ms: Column
 
 
 @frozen
@@ -44,23 +71,37 @@ class Details:
 
 
 def with_games(
-    page: Page,
-    log: Log,
-    rows: Sequence[GameRow],
+    page: "Page",
+    log: Path,
+    rows: Sequence["GameRow"],
     sources: Mapping[int, Game | RecordedGame],
     roster: Roster,
     all_moves: bool,
-) -> Page:
+) -> "Page":
     """Add the games, with `all_moves` or else with as many as a report has room for."""
     if len(rows) > MAX_GAMES_WITH_MOVES and not all_moves:
         shown = rows[-MAX_GAMES_LISTED:]
         listed = f", and only the last {len(shown):,} are listed" if len(shown) < len(rows) else ""
         note = f"Moves are left out, as there are over {MAX_GAMES_WITH_MOVES:,} games{listed}."
         return evolve(page, games=shown, note=note)
+    by_chunk = groupby(sorted(sources), lambda event: event // EVENTS_A_CHUNK)
+    chunks = {key: [sources[each] for each in events] for key, events in by_chunk}
+    games = list(chunks.values())
+    jobs = (games[at : at + _CHUNKS_A_JOB] for at in range(0, len(games), _CHUNKS_A_JOB))
+    # A site has `all_moves`, and divides its events among the cores already.
+    processes = 1 if all_moves else min(usable_cores(), len(sources) // _GAMES_A_PROCESS)
+    packed = chain.from_iterable(
+        map_on_cores(partial(_packed_chunks, log, roster), jobs, processes)
+    )
     moves, details = {}, {}
-    for key, events in groupby(sorted(sources), lambda event: event // EVENTS_A_CHUNK):
-        moves[key], details[key] = packed_games(log, [sources[each] for each in events], roster)
+    for key, both in zip(chunks, packed, strict=True):
+        moves[key], details[key] = both
     return evolve(page, games=rows, moves=moves, details=details, chunk=EVENTS_A_CHUNK)
+
+
+def _packed_chunks(path: Path, roster: Roster, chunks: list[_Chunk]) -> list[tuple[str, str]]:
+    with open_public_log(path) as log:
+        return [packed_games(log, games, roster) for games in chunks]
 
 
 def packed_games(log: Log, games: Iterable[Game | RecordedGame], roster: Roster) -> tuple[str, str]:
@@ -79,8 +120,10 @@ def text_of(log: Log, game: Game | RecordedGame, roster: Roster) -> tuple[Moves,
         parts = writer.game_parts(roster.definition, evolve(game, white=white, black=black), record)
     else:
         parts = writer.recorded_parts(game, record)
-    usual = ["book"] * (len(parts.moves) - len(record.moves)) + writer.search_comments(record)
-    return moves_data(parts.opening, record), Details(
+    opening, usual = parts.opening, parts.usual_comments
+    columns = record.score_cp, record.mate, record.depth, record.time_ms
+    moves = Moves(opening.fen, opening.chess960, opening.moves, " ".join(record.moves), *columns)
+    return moves, Details(
         game.id.schedule_order if isinstance(game, Game) else (game.entry.number,),
         writer.pgn_text(parts.tags, []).rstrip("\n"),
         tuple(None if each is None else each // 100 for each in record.clock_ms),

@@ -10,9 +10,9 @@ from cuplog.adapters.jobs.rating.rating_inputs import recorded_moves_key
 from cuplog.adapters.logs.log import Log
 from cuplog.adapters.web.event_page import (
     RACE_BUDGET,
-    after_round,
     analysis_of,
     kind_of,
+    label_after,
     moment_of,
     page_of,
 )
@@ -110,7 +110,7 @@ def recorded_page(log: Log, account: Account, settings: ModelSettings, all_moves
         },
     )
     return with_games(
-        page, log, rows, {game.entry.number: game for game in listed}, log.roster, all_moves
+        page, log.path, rows, {game.entry.number: game for game in listed}, log.roster, all_moves
     )
 
 
@@ -127,7 +127,7 @@ def _page(account: Account, settings: ModelSettings, pool_up_to: _PoolUpTo) -> P
         moment = moment_of(then, pool, "Now", then.bracket.games, _games_left(then))
         analysis = analysis_of(then, pool, settings)
         if number is not None:
-            moment = after_round(moment, number)
+            moment = evolve(moment, label=label_after(number), after_round=number or None)
         if number is not None and (found := analysis.forecast):
             forecasts[number], before = found, forecasts.get(previous.get(number, 0))
             # Key games take many more forecasts, so only the latest story has them.

@@ -7,6 +7,7 @@ from attrs import evolve
 from cuplog.adapters.jobs.stats import stats_in
 from cuplog.adapters.logs.log import Log
 from cuplog.adapters.web.page_data import RoundStory
+from cuplog.domain.game.ids import GameId
 from cuplog.domain.input_limits import MAX_PAGE_CROSSTABLE, MAX_PAGE_OPENINGS
 from cuplog.projections.forecast.result import Forecast
 from cuplog.projections.forecast.story import Round, Stake, story_of
@@ -61,8 +62,8 @@ def round_story(
     return RoundStory(told.round, *news, told.next_round, told.key_games)
 
 
-def statistics_of(log: Log) -> EventStats:
-    events = {str(game.id): game.decided_at for game in log.games_as_ended()}
+def statistics_of(log: Log, decided_at: Mapping[GameId, int]) -> EventStats:
+    events = {str(game): event for game, event in decided_at.items()}
     return for_the_page(stats_in(log, NOTABLE_GAMES), events)
 
 

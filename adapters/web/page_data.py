@@ -3,18 +3,12 @@
 A player is a number from 0, its place in `Page.players`, which never changes.
 """
 
-import base64
-import gzip
-import json
 from collections.abc import Sequence
 from typing import Literal, TypeVar
 
 from attrs import field, frozen
 
 from cuplog.adapters.jobs.history.listing import PastTest
-from cuplog.adapters.views.json_data import json_of
-from cuplog.domain.game.record import GameRecord
-from cuplog.domain.game.terms import Opening
 from cuplog.domain.rules.entrants import Profile
 from cuplog.domain.rules.parameters import Parameter
 from cuplog.domain.rules.sprt import Sprt
@@ -241,7 +235,7 @@ class Page:
     If it `is_scheduled`, its `fixtures` were all known from the start.
     `note` says what is left out. A `live` page asks for what has changed since its `revision`.
     A page of a static site has `published_ms`, which is 0 if it does not age.
-    While it `is_preview`, its log's games are being read, and it has only the present tables.
+    While it `is_preview`, its games are being read, and it has only the present tables and odds.
     """
 
     kind: Kind
@@ -292,34 +286,6 @@ class Page:
     live: bool = False
     is_preview: bool | None = field(default=None, metadata=IF_SET)
     epoch: str | None = field(default=None, metadata=IF_SET)
-
-
-@frozen
-class Moves:
-    """One game's moves. `book` and `moves` are in UCI, and each column has an entry a move."""
-
-    fen: str | None
-    chess960: bool
-    book: str
-    moves: str
-    score_cp: Sequence[int | None]
-    mate: Sequence[int | None]
-    depth: Sequence[int | None]
-    time_ms: Sequence[int | None]
-
-
-def moves_data(opening: Opening, record: GameRecord | None) -> Moves:
-    record = record or GameRecord()
-    columns = record.score_cp, record.mate, record.depth, record.time_ms
-    return Moves(opening.fen, opening.chess960, opening.moves, " ".join(record.moves), *columns)
-
-
-def packed(data: bytes) -> str:
-    return base64.b64encode(gzip.compress(data, 6, mtime=0)).decode()
-
-
-def packed_json(data: object) -> str:
-    return packed(json.dumps(json_of(data), separators=(",", ":")).encode())
 
 
 def thinned(items: list[T], most: int) -> list[T]:

@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from attrs import evolve
 
 from cuplog.adapters.logs.log import Log
-from cuplog.adapters.web.event_page import moment_of, page_of
+from cuplog.adapters.web.event_page import analysis_of, moment_of, page_of
 from cuplog.adapters.web.page_data import Duel, Page
 from cuplog.projections.forecast.settings import ModelSettings
 from cuplog.projections.results.bracket import Bracket
@@ -17,8 +17,8 @@ from cuplog.projections.results.progress import games_left_in
 from cuplog.projections.statistics.pool import Pool
 
 
-def preview_of(log: Log, settings: ModelSettings) -> Page:
-    """Return the page of a tournament that is played here, with only its present tables."""
+def previews_of(log: Log, settings: ModelSettings) -> Iterator[Page]:
+    """Yield a page with a tournament's present tables, and then one with its odds too, if any."""
     account = log.account
     bracket = account.bracket
     with log.trusting():
@@ -26,7 +26,12 @@ def preview_of(log: Log, settings: ModelSettings) -> Page:
         games_left = games_left_in(bracket, bracket.format.matches_by_round())
         now = moment_of(account, Pool(), label, bracket.games, games_left)
         now = evolve(now, held=list(_holds(bracket)), duel=now.duel and _without_elo(now.duel))
-        return evolve(page_of(account, settings), moments=[now], is_preview=True)
+        page = evolve(page_of(account, settings), moments=[now], is_preview=True)
+    yield page
+    if not account.finished:
+        with log.trusting():
+            analysis = evolve(analysis_of(account, Pool(), settings), what_if=None)
+        yield evolve(page, moments=[evolve(now, analysis=analysis)])
 
 
 def _holds(bracket: Bracket) -> Iterator[str]:

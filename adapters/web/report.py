@@ -1,6 +1,7 @@
 """The dashboard as one file, and all its data, from any file that can be forecast."""
 
 from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -96,22 +97,28 @@ def report_data(
             return recorded_data(log, options, warn, all_moves)
         timeline = start_timeline(log, settings)
         timeline.catch_up(log)
-        page = timeline.page()
-        if log.end.number > 1:
-            is_over = timeline.games and timeline.bracket.finished
-            with log.trusting():
-                last = timeline.tables("End" if is_over else "Now")
-                last = evolve(last, analysis=timeline.analysis(timeline.snapshot()))
-            page = evolve(page, moments=[*timeline.moments, last] if timeline.games else [last])
-        return with_games(
-            page, log, timeline.games, timeline.sources, timeline.progress.roster, all_moves
+        with log.trusting():
+            return _whole_page(log.path, timeline, all_moves)
+
+
+def _whole_page(log: Path, timeline: Timeline, all_moves: bool) -> Page:
+    """Add the present moment and the games. Other processes may pack those meanwhile."""
+    games, roster, moments = timeline.games, timeline.progress.roster, timeline.moments
+    with ThreadPoolExecutor(1) as thread:
+        page = thread.submit(
+            with_games, timeline.page(), log, games, timeline.sources, roster, all_moves
         )
+        if timeline.last.number > 1:
+            last = timeline.tables("End" if games and timeline.bracket.finished else "Now")
+            last = evolve(last, analysis=timeline.analysis(timeline.snapshot()))
+            moments = [*moments, last] if games else [last]
+        return evolve(page.result(), moments=moments)
 
 
-def start_timeline(log: Log, settings: ModelSettings) -> Timeline:
+def start_timeline(log: Log, settings: ModelSettings, skips: int = 0) -> Timeline:
     first = next(log.entries())
     with log.trusting():
-        return Timeline(log.path, first, settings)
+        return Timeline(log.path, first, settings, skips)
 
 
 def recorded_data(log: Log, options: ModelOptions, warn: Warn, all_moves: bool) -> Page:

@@ -2,7 +2,7 @@
 
 import time
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from pathlib import Path
 
@@ -22,7 +22,7 @@ from cuplog.adapters.views.json_data import Json, json_of
 from cuplog.adapters.web.folder_page import UP, engine_address, engine_page, home_page, linked_test
 from cuplog.adapters.web.followed_log import FollowedLog
 from cuplog.adapters.web.page_data import Link
-from cuplog.adapters.web.preview import preview_of
+from cuplog.adapters.web.preview import previews_of
 from cuplog.adapters.web.problems import problem_of
 from cuplog.adapters.web.report import recorded_data, report_data, study_of
 from cuplog.adapters.web.series_index import series_page
@@ -76,9 +76,9 @@ class Source(ABC):
     def read(self) -> Json | None:
         """Return the page's data, or None if it is unchanged."""
 
-    def preview(self) -> Json | None:
-        """Return, quickly, a page to show during the first reading, or None."""
-        return None
+    def previews(self) -> Iterable[Json]:
+        """Return pages that are quick to make, to show in turn ahead of the first reading."""
+        return ()
 
     def child(self, kind: str, name: str) -> "Source | None":
         """Return the source at the address KIND/NAME/ below this one, or None."""
@@ -106,18 +106,17 @@ class _Event(Source):
         second = self._is_log and not self.asked.at and int(time.time())
         return stamp_of(self._file), second, self.followed and self.followed.analyses
 
-    def preview(self) -> Json | None:
+    def previews(self) -> Iterator[Json]:
         if not self._is_log:
-            return None
+            return
         asked = self.asked
         # The whole reading names the first flaw, which may lie before a snapshot.
         with suppress(CuplogError), open_public_log(self.path, asked.at) as log:
             is_long = log.end.number >= _LEAST_EVENTS_FOR_PREVIEW
             if is_long and not is_recorded(log.first_definition):
-                page = preview_of(log, asked.options.settings_for(self.path))
                 self.played = None if asked.at else self.path
-                return json_of(evolve(page, moves_on=asked.moves_on()))
-        return None
+                for page in previews_of(log, asked.options.settings_for(self.path)):
+                    yield json_of(evolve(page, moves_on=asked.moves_on()))
 
     def read(self) -> Json | None:
         asked = self.asked

@@ -2,16 +2,16 @@
 
 import copy
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from pathlib import Path
 
-from attrs import evolve, frozen
+from attrs import evolve, field, frozen
 
 from cuplog.adapters.logs.log import Log, open_public_log
 from cuplog.adapters.web.event_page import (
-    after_round,
     analysis_of,
     duel_statistics,
+    label_after,
     main_tally,
     moment_of,
     page_of,
@@ -42,12 +42,16 @@ _STATISTICS_GROWTH = 1.1
 
 @frozen
 class Snapshot:
-    """What an analysis needs. `played` is a round that has just ended. The latest has an `end`."""
+    """What an analysis needs. `played` is a round that has just ended.
+
+    One that is to have statistics has its `end`, and the event at which each game was decided.
+    """
 
     bracket: Bracket
     pool: Pool
     played: Round | None = None
     end: int | None = None
+    decided_at: Mapping[GameId, int] = field(factory=dict)
 
 
 class Timeline:
@@ -56,9 +60,11 @@ class Timeline:
     `changed_at` is the last amendment or ruling.
 
     With `defers` set, a moment waits in `unanalysed` so that it holds up no result.
+
+    It `skips` so many moments at the start, for a caller that has them already.
     """
 
-    def __init__(self, log: Path, first: ev.Entry, settings: ModelSettings) -> None:
+    def __init__(self, log: Path, first: ev.Entry, settings: ModelSettings, skips: int = 0) -> None:
         assert isinstance(first.event, ev.TournamentCreated)
         definition, self.last = first.event.definition, first
         self._log, self._settings, self.progress = log, settings, Progress.of(definition)
@@ -73,6 +79,10 @@ class Timeline:
         self._joiner = GameJoiner()
         self._has_stories = self._about.kind in ("cup", "league")
         self._forecasts: dict[int, Forecast | None] = {}
+        self._to_skip = skips
+        # The event of each skipped moment, by the round that had just ended.
+        self._skipped: dict[int, int] = {}
+        self._rounds_kept: set[int] = set()
         self._statistics: EventStats | None = None
         self._every = math.ceil(self._about.rounds / MAX_MOMENTS)
         self._next_stop = 8 if self._about.rounds == 1 else math.inf
@@ -80,7 +90,7 @@ class Timeline:
         self.defers = False
         self.unanalysed: list[tuple[Moment, Snapshot]] = []
         self.moments: list[Moment] = []
-        self._keep(self.tables("Start"), Round(0))
+        self._keep("Start", Round(0))
 
     @property
     def bracket(self) -> Bracket:
@@ -97,9 +107,9 @@ class Timeline:
         event = entry.event
         is_change = isinstance(event, ev.RulesAmended | ev.RulingMade)
         if is_change and self.bracket.finished:
-            self._keep(self.tables(f"As it ended after {self.progress.games_done:,} games"))
+            self._keep(f"As it ended after {self.progress.games_done:,} games")
         elif isinstance(event, ev.RulingMade) and event.ruling.kind is ev.RulingKind.REWIND:
-            self._keep(self.tables("Before the rewind"))
+            self._keep("Before the rewind")
         self.last = entry
         self.progress.apply(entry)
         self._paths.apply(entry)
@@ -113,10 +123,10 @@ class Timeline:
             is_last = event.round == len(self.bracket.rounds)
             is_over = is_last and self.bracket.format.is_over(self.bracket.history)
             if is_last and event.round % self._every == 0 and not is_over:
-                self._keep(self._after_round(event.round), self._last_round())
+                self._keep_round(event.round)
         elif game and len(self.games) == self._next_stop and self.progress.games_left:
             self._next_stop *= 2
-            self._keep(self.tables(f"After {len(self.games):,} games"))
+            self._keep(f"After {len(self.games):,} games")
 
     def page(self) -> Page:
         """Return the page with its past moments, but not the present one."""
@@ -140,37 +150,36 @@ class Timeline:
     def snapshot(self) -> Snapshot:
         """Return a copy of the present, for an analysis that may be made in another thread."""
         played = self._last_round() if self.bracket.finished else None
-        return Snapshot(*self._copies(), played, self.last.number)
+        if len(self.games) > MAX_GAMES_WITH_MOVES:
+            return Snapshot(*self._copies(), played)
+        return Snapshot(*self._copies(), played, self.last.number, self.listed.decided_at)
 
     def analysis(self, then: Snapshot) -> Analysis:
         """Analyse a snapshot. A round gets a story if the one before it has been analysed."""
         analysis, story = analysis_of(Account(then.bracket), then.pool, self._settings), None
         if played := then.played:
             forecast = self._forecasts[played.number] = analysis.forecast
-            before = self._forecasts.get(played.number - 1)
+            before = self._forecast_after(played.number - 1)
             if before and forecast:
                 played = with_win_odds(played, Account(then.bracket), self._settings)
             story = round_story(played, before, forecast, then.bracket.finished)
         statistics = self._statistics_at(then) if then.end else None
         return evolve(analysis, story=story, statistics=statistics)
 
+    def _forecast_after(self, number: int) -> Forecast | None:
+        """Return the forecast after a round, if it has a moment. A skipped one's is made now."""
+        if number not in self._forecasts and number in self._skipped:
+            with open_public_log(self._log, self._skipped[number]) as log:
+                self._forecasts[number] = analysis_of(log.account, Pool(), self._settings).forecast
+        return self._forecasts.get(number)
+
     def _statistics_at(self, then: Snapshot) -> EventStats | None:
         games, known = len(self.games), self._statistics
-        if games > MAX_GAMES_WITH_MOVES:
-            return None
         counted = known.games + known.unplayed if known else 0
         if then.bracket.finished or not counted <= games <= _STATISTICS_GROWTH * counted:
             with open_public_log(self._log, then.end) as log:
-                self._statistics = statistics_of(log)
+                self._statistics = statistics_of(log, then.decided_at)
         return self._statistics
-
-    def _after_round(self, number: int) -> Moment:
-        """Return the moment after a round, marked "replayed" if the round has ended before."""
-        moment = after_round(self.tables(""), number)
-        kept = (*self.moments, *(each for each, _ in self.unanalysed))
-        if any(each.after_round == number for each in kept):
-            return evolve(moment, label=f"{moment.label}, replayed")
-        return moment
 
     def _held(self) -> Iterator[str]:
         for match in self.bracket.open_matches:
@@ -183,7 +192,21 @@ class Timeline:
         definition = self.bracket.definition
         return copy.deepcopy((self.bracket, self.listed.pool), {id(definition): definition})
 
-    def _keep(self, moment: Moment, played: Round | None = None) -> None:
+    def _keep_round(self, number: int) -> None:
+        """Keep the moment after a round, marked "replayed" if the round has ended before."""
+        label = label_after(number) + (", replayed" if number in self._rounds_kept else "")
+        self._rounds_kept.add(number)
+        self._keep(label, self._last_round(), after_round=number)
+
+    def _keep(
+        self, label: str, played: Round | None = None, after_round: int | None = None
+    ) -> None:
+        if self._to_skip:
+            self._to_skip -= 1
+            if played:
+                self._skipped[played.number] = self.last.number
+            return
+        moment = evolve(self.tables(label), after_round=after_round)
         if self.defers:
             self.unanalysed.append((moment, Snapshot(*self._copies(), played)))
         else:
@@ -217,7 +240,7 @@ class Timeline:
                 self._trend = [point for point in self._trend if point.event < first]
                 if ruling.kind is ev.RulingKind.REWIND:
                     kept = len(self.bracket.rounds)
-                    self._keep(self.tables("After the rewind"), self._last_round() or Round(kept))
+                    self._keep("After the rewind", self._last_round() or Round(kept))
 
     def _extend_trend(self) -> None:
         if self._about.kind == "match" and len(self.games) >= self._next_point:

@@ -66,12 +66,14 @@ class PgnParts:
     """A game's tags, moves and comments, ready to be written as PGN.
 
     `moves` include the opening's. A game without any has `remark` in their place.
+    `usual_comments` are its `comments` without further notes and the reason.
     """
 
     tags: dict[str, object]
     opening: Opening
     moves: list[str]
     comments: list[str]
+    usual_comments: list[str]
     result: str
     remark: str = ""
 
@@ -95,8 +97,8 @@ def game_parts(
     opening = game.start.opening if game.outcome.has_moves else Opening()
     record = record or GameRecord()
     moves = [*opening.moves.split(), *record.moves]
-    comments = ["book"] * (len(moves) - len(record.moves))
-    comments += search_comments(record)
+    usual = ["book"] * (len(moves) - len(record.moves)) + search_comments(record)
+    comments = usual.copy()
     if style.columns or record.remarks:
         for ply, at in enumerate(range(len(moves) - len(record.moves), len(moves))):
             is_book = record.remarks[ply : ply + 1] == (BOOK_REMARK,)
@@ -104,7 +106,7 @@ def game_parts(
     reason = reason_for(game.outcome) + _detail(record.fault)
     comments = [] if style.is_minimal else _with_reason(comments, reason)
     tags = _tags(definition, game, opening, len(moves), style)
-    return PgnParts(tags, opening, moves, comments, game.outcome.result.value, reason)
+    return PgnParts(tags, opening, moves, comments, usual, game.outcome.result.value, reason)
 
 
 def recorded_pgn(game: RecordedGame, record: GameRecord | None) -> str:
@@ -133,7 +135,7 @@ def recorded_parts(game: RecordedGame, record: GameRecord | None) -> PgnParts:
     if (termination := game.termination) != tag("Termination", ""):
         tags["Termination"] = termination or None
     # Other programs know no other endings, and would take "0-0" for castling.
-    return PgnParts(tags, opening, [*book, *record.moves], comments, game.result.value)
+    return PgnParts(tags, opening, [*book, *record.moves], comments, comments, game.result.value)
 
 
 def identity_tags(game: Game) -> dict[str, str]:

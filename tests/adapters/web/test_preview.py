@@ -16,7 +16,7 @@ from cuplog.adapters.logs.log import open_log, open_public_log
 from cuplog.adapters.views.json_data import json_of
 from cuplog.adapters.web import sources
 from cuplog.adapters.web.followed_log import FollowedLog
-from cuplog.adapters.web.preview import preview_of
+from cuplog.adapters.web.preview import previews_of
 from cuplog.adapters.web.report import start_timeline
 from cuplog.adapters.web.site import Site
 from cuplog.domain.rules.sprt import Sprt
@@ -43,12 +43,13 @@ RELEASED = (
 
 def assert_only_says_less(path):
     with open_public_log(path) as log:
-        preview = json_of(preview_of(log, SETTINGS))
+        *_, preview = map(json_of, previews_of(log, SETTINGS))
         timeline = start_timeline(log, SETTINGS)
         timeline.defers = True
         timeline.catch_up(log)
     [now] = preview.pop("moments")
-    whole = json_of(timeline.tables(now["label"]))
+    whole = json_of(timeline.tables(now["label"])) | json_of(timeline.analysis(timeline.snapshot()))
+    assert not now.pop("pool", {}).get("games")
     duel = {key: value for key, value in now.pop("duel", {}).items() if value}
     assert duel.items() <= whole.get("duel", {}).items()
     holds = zip(now.pop("held"), whole["held"], strict=True)
@@ -108,7 +109,9 @@ def test_an_sprt_shows_its_llr_at_once_and_its_elo_once_repeats_are_known(
         expect(page.locator("#preview")).to_be_visible()
         expect(page.locator("#state")).to_have_text("Stopped")
         early = page.locator("#llr").text_content(), fact(page, "Won, drawn, lost")
-        assert page.locator(".facts dt").all_text_contents() == ["Won, drawn, lost", "Test"]
+        expect(page.locator(".facts dt")).to_have_text(
+            ["Won, drawn, lost", "Test", "Odds of passing"]
+        )
         assert page.locator(".chart").count() == 0
         assert_accessible(page)
         for place in ("games", "game/4", "statistics", "about", "live", "?at=game-16"):

@@ -14,7 +14,7 @@ from cuplog.adapters.files.output import Outputs
 from cuplog.adapters.jobs.forecast.sources import read_account
 from cuplog.adapters.jobs.reading.export import export_pgn
 from cuplog.adapters.web import bundle
-from cuplog.adapters.web.page_data import packed_json
+from cuplog.adapters.web.packed_json import packed_json
 from cuplog.domain.rules.league import Criterion, League
 from cuplog.domain.rules.scoring import Scoring
 from cuplog.domain.rules.tiebreak import tiebreak_in

@@ -99,7 +99,7 @@ export function banners() {
       h(
         "p.banner",
         { id: "preview", role: "status" },
-        "The games are still being read, so ratings, odds, charts and the list of games are to come.",
+        "The games are still being read, so ratings, charts and the list of games are still to come.",
       ),
     !isLatest() &&
       h(

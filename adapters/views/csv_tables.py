@@ -3,11 +3,12 @@
 import re
 from collections.abc import Iterable
 from itertools import chain
-from operator import attrgetter, getitem
+from operator import attrgetter, call
 
 import attrs
 
 from cuplog.domain.game.ids import Stage
+from cuplog.domain.memo import memoized
 from cuplog.projections.results.account import Matches
 from cuplog.projections.results.game_rows import GameRow
 from cuplog.projections.results.moves import COLUMNS, GameMoves, columns_of
@@ -23,7 +24,6 @@ _FORMULA = re.compile(
 )
 _CONTROL = re.compile("[\x00-\x1f\x7f-\x9f]")
 _NEEDS_QUOTES = re.compile('[",;|]')
-_KNOWN_CELLS = 2**12
 
 
 def standings_csv(table: Standings) -> list[str]:
@@ -60,8 +60,8 @@ def matches_csv(bracket: Matches) -> list[str]:
 
 def games_csv(games: Iterable[GameRow]) -> list[str]:
     columns = list(attrs.fields_dict(GameRow))
-    known, rows = [_ColumnCells() for _ in columns], map(attrgetter(*columns), games)
-    lines = (",".join(map(getitem, known, row)) + "\r\n" for row in rows)
+    known, rows = [memoized(_cell) for _ in columns], map(attrgetter(*columns), games)
+    lines = (",".join(map(call, known, row)) + "\r\n" for row in rows)
     return [*csv_lines(columns, ()), *lines]
 
 
@@ -79,7 +79,7 @@ def moves_csv(stage: str | None, game: GameMoves) -> list[str]:
         [each and str(each).encode("ascii", "backslashreplace").decode() for each in remarks]
     )
     start = "" if stage is None else f"{_cell(stage)},"
-    cells = (map(known.__getitem__, each) for known, each in zip(_MOVE_CELLS, columns, strict=True))
+    cells = map(map, _MOVE_CELLS, columns)
     return [f"{start}{row}\r\n" for row in map(",".join, zip(*cells, strict=True))]
 
 
@@ -102,17 +102,5 @@ def _cell(value: object) -> str:
     return '"' + text.replace('"', '""') + '"' if _NEEDS_QUOTES.search(text) else text
 
 
-class _ColumnCells(dict[object, str]):
-    """The cells of one column's recent values.
-
-    It is several times as fast as `lru_cache`. Columns share none, as True, 1 and 1.0 are one key.
-    """
-
-    def __missing__(self, value: object) -> str:
-        if len(self) >= _KNOWN_CELLS:
-            self.clear()
-        self[value] = text = _cell(value)
-        return text
-
-
-_MOVE_CELLS = [_ColumnCells() for _ in COLUMNS]
+# A cache for each column, as True, 1 and 1.0 are different cells.
+_MOVE_CELLS = [memoized(_cell) for _ in COLUMNS]

@@ -14,6 +14,7 @@ from chess import BB_KING_ATTACKS, BB_KNIGHT_ATTACKS, BB_PAWN_ATTACKS, BB_SQUARE
 
 from cuplog.domain.game.outcome import Result
 from cuplog.domain.game.terms import Opening
+from cuplog.domain.memo import memoized
 
 # As in a FEN, once the runs have been added up.
 _EMPTY = "1"
@@ -57,7 +58,7 @@ class _Side:
         self.pawns_home = chess.BB_RANK_2 if is_white else chess.BB_RANK_7
         # For each square, where its pawns would attack it from.
         self.pawn_attackers = BB_PAWN_ATTACKS[not is_white]
-        self.read_san = lru_cache(maxsize=2**13)(self._read_san)
+        self.read_san = memoized(self._read_san)
 
     def _read_san(self, san: str) -> tuple[str, int, int, str]:
         """The piece, the squares that it may come from, its target, and what it becomes.
@@ -93,7 +94,7 @@ class _Side:
 _WHITE, _BLACK = _Side(True), _Side(False)
 
 
-@lru_cache(maxsize=2**13)
+@memoized
 def _read_uci(text: str) -> tuple[int, int, str]:
     if not (found := _UCI.fullmatch(text)):
         raise ValueError(f"{text!r:.20} is not a move")
@@ -452,6 +453,10 @@ class QuickBoard:
     def _can_move_other_than_king(self) -> bool:
         own, occupied = self._own, self.occupied
         allies = sum(self._sets[piece] for piece in own.pieces)
+        # A check is blocked, or its piece taken, on a square that bears on the king.
+        useful = (
+            _LINES[self._king] | BB_KNIGHT_ATTACKS[self._king] if self.in_check else chess.BB_ALL
+        )
         for piece in reversed(own.pieces[:-1]):
             for origin in _each(self._sets[piece]):
                 targets = _REACH[piece][origin] & ~allies
@@ -460,7 +465,9 @@ class QuickBoard:
                     if BB_SQUARES[origin] & own.pawns_home:
                         steps |= BB_SQUARES[origin + 2 * own.forward]
                     targets = targets & occupied | steps & ~occupied
-                if any(self._able(BB_SQUARES[origin], target) for target in _each(targets)):
+                if any(
+                    self._able(BB_SQUARES[origin], target) for target in _each(targets & useful)
+                ):
                     return True
         return self._can_take_passant()
 
@@ -468,7 +475,7 @@ class QuickBoard:
 _each = chess.scan_reversed
 
 
-@lru_cache(maxsize=2**14)
+@memoized
 def _rank(squares: str) -> str:
     """Return one rank as FEN text, with each run of empty squares as a number."""
     for run, length in _RUNS:

@@ -3,9 +3,10 @@
 import re
 from collections.abc import Hashable, Iterable, Mapping
 from enum import IntEnum
-from functools import lru_cache
 from hashlib import blake2b
 from typing import NamedTuple
+
+from cuplog.domain.memo import memoized
 
 # A site or a test has one address for all its games.
 _GAME_URL = re.compile(r"lichess\.org/\w{8}$|/broadcast(/[^/]+){4}$|chess\.com/.*game.*/\d+$")
@@ -70,7 +71,7 @@ def uci_mark(moves: Iterable[str]) -> str:
     return "".join(map(_marked_square, moves))
 
 
-@lru_cache(maxsize=2**12)
+@memoized
 def _marked_square(move: str) -> str:
     return "" if move[3:4] in "18" else move[2:4]
 

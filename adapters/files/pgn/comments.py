@@ -10,13 +10,13 @@ recur, so their readers are cached.
 import re
 from collections.abc import Sequence
 from enum import Enum, auto
-from functools import lru_cache
 from itertools import compress, pairwise
 from operator import add
 
 from attrs import frozen
 
 from cuplog.domain.game.record import GameRecord, column_of
+from cuplog.domain.memo import memoized
 
 # ChessBase gives a mate as this, less the plies to it.
 _MATE_CP = 32767
@@ -25,7 +25,6 @@ _LONGEST_MATE = 400
 # Two engines seldom disagree on who is ahead by this much, and hardly ever this often.
 _CLEAR_CP = 100
 _CLEAR_PAIRS = 4
-_CACHED_VALUES = 2**13
 
 # Optional parts are written (?:...|), which `re` matches faster than (?:...)?.
 _NUMBER = r"\d{1,9}(?:[.,]\d{1,9}|)"
@@ -166,15 +165,15 @@ class _Columns:
         whole = "\n".join(texts)
         has_commands = "%" in whole
         words = [_COMMAND.sub("", text).strip() for text in texts] if has_commands else texts
-        self._read_beginnings(words)
+        without_cp = self._read_beginnings(words)
         if "=" in whole:
             for ply, text in enumerate(words):
                 self._read_pairs(ply, text)
         if has_commands:
             for ply, text in enumerate(texts):
                 self._read_commands(ply, text)
-        for ply in self._without_cp():
-            if words[ply] and self._mate[ply] is None and _LOOKS_LIKE_ONE.search(words[ply]):
+        for ply in without_cp:
+            if words[ply] and not self._has_score(ply) and _LOOKS_LIKE_ONE.search(words[ply]):
                 self.unread.add(ply)
 
     def turn_to_movers(self, blacks_plies: range) -> bool:
@@ -198,17 +197,24 @@ class _Columns:
             nodes=column_of(tuple(self._nodes)),
         )
 
-    def _read_beginnings(self, words: Sequence[str]) -> None:
-        """Read the score, depth, time and nodes that the comments begin with."""
+    def _read_beginnings(self, words: Sequence[str]) -> list[int]:
+        """Read the score, depth, time and nodes that the comments begin with.
+
+        Returns the places of those that do not begin with a score in pawns.
+        """
         found = _BEGINNING.findall("\n".join(words) + "\n")
         lines, scores, depths, visited, times, nodes, lone_times, lone_scores = zip(
             *found, strict=True
         )
-        self._forms = list(map(_slashed_form, times, lines))
+        self._forms = list(map(_form_by_time, times))
+        if any(lines):
+            for ply, (line, time) in enumerate(zip(lines, times, strict=True)):
+                if line and not time:
+                    self._forms[ply] = _OF_A_GUI
         scores, times = _either(scores, lone_scores), _either(times, lone_times)
         self._cp = list(map(_centipawns, scores))
         self._depth = list(map(_depth, depths))
-        self._time_ms = list(map(_milliseconds, times))
+        self._time_ms = list(map(_known_milliseconds, times))
         self._nodes: list[int | None] = [None] * len(words)
         if any(visited) or any(nodes):
             for ply, (after_depth, after_time) in enumerate(zip(visited, nodes, strict=True)):
@@ -216,9 +222,11 @@ class _Columns:
                 # Only Banksia's GUI gives bare nodes, and its times are milliseconds.
                 if after_time:
                     self._time_ms[ply] = _milliseconds(times[ply], bare_ms=1)
-        for ply in self._without_cp():
+        without_cp = [ply for ply, cp in enumerate(self._cp) if cp is None]
+        for ply in without_cp:
             if scores[ply]:
                 self._read_score(ply, scores[ply], self._forms[ply])
+        return without_cp
 
     def _read_pairs(self, ply: int, words: str) -> None:
         # An engine's own words follow "line=", and may hold anything.
@@ -242,7 +250,7 @@ class _Columns:
         for name, spaced in _COMMAND.findall(text):
             value = spaced.replace(" ", "")
             if name == "eval":
-                if self._cp[ply] is None and self._mate[ply] is None:
+                if not self._has_score(ply):
                     self._read_eval(ply, value)
             elif (time_ms := _milliseconds(value)) is None:
                 self.unread.add(ply)
@@ -280,8 +288,8 @@ class _Columns:
         is_in_moves = "#" in text and form.mates is _Mates.PLIES
         self._mates[ply] = _Mates.MOVES if is_in_moves else form.mates
 
-    def _without_cp(self) -> list[int]:
-        return [ply for ply, cp in enumerate(self._cp) if cp is None]
+    def _has_score(self, ply: int) -> bool:
+        return self._cp[ply] is not None or self._mate[ply] is not None
 
     def _turn(self, plies: Sequence[int]) -> None:
         for ply in plies:
@@ -326,16 +334,16 @@ def _either(texts: tuple[str, ...], others: tuple[str, ...]) -> tuple[str, ...]:
     return tuple(map(add, texts, others)) if any(others) else texts
 
 
-@lru_cache(maxsize=_CACHED_VALUES)
-def _slashed_form(time: str, expected_line: str) -> _Form:
-    """Return the form of a score that a slash follows, by what is written around it."""
+@memoized
+def _form_by_time(time: str) -> _Form:
+    """Return the form of a score that a slash follows, by how its time is written."""
     if not time.endswith("s"):
-        return _OF_A_GUI if expected_line or time else _PLAIN
+        return _OF_A_GUI if time else _PLAIN
     # fastchess and cuplog write times so, and never White's scores.
     return _SURELY_MOVERS if time[-5:-4] == "." else _PLAIN
 
 
-@lru_cache(maxsize=_CACHED_VALUES)
+@memoized
 def _centipawns(text: str) -> int | None:
     """Return a score that is written in pawns, or None for a mate or any other text."""
     if "M" in text or "#" in text or not _IS_SCORE.fullmatch(text):
@@ -347,10 +355,6 @@ def _count(text: str) -> int | None:
     return int(text) if text.isdecimal() and len(text) <= 15 else None
 
 
-_depth = lru_cache(maxsize=_CACHED_VALUES)(_count)
-
-
-@lru_cache(maxsize=_CACHED_VALUES)
 def _milliseconds(text: str, bare_ms: int = 1000) -> int | None:
     """Return a time in milliseconds, or None. `bare_ms` is the unit of a number that names none."""
     if not _IS_TIME.fullmatch(text):
@@ -360,3 +364,6 @@ def _milliseconds(text: str, bare_ms: int = 1000) -> int | None:
         return round(1000 * sum(float(part) * 60.0**at for at, part in enumerate(parts)))
     unit = 1 if text.endswith("ms") else 1000 if text.endswith("s") else bare_ms
     return round(unit * float(text.rstrip(" ms").replace(",", ".")))
+
+
+_depth, _known_milliseconds = memoized(_count), memoized(_milliseconds)

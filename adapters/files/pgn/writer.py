@@ -4,7 +4,6 @@ import re
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from datetime import datetime
-from functools import lru_cache
 from itertools import chain, zip_longest
 
 import chess
@@ -19,6 +18,7 @@ from cuplog.domain.game.quick_board import QuickBoard
 from cuplog.domain.game.record import BOOK_REMARK, Fault, GameRecord, filled, value_at
 from cuplog.domain.game.search_limits import Limits, seconds_text
 from cuplog.domain.game.terms import Opening
+from cuplog.domain.memo import memoized
 from cuplog.domain.placeholders import without_placeholders
 from cuplog.domain.rules.definition import Definition
 from cuplog.projections.results.games import Game, reason_for
@@ -295,12 +295,12 @@ def _comment(score_cp: int | None, mate: int | None, depth: int | None, time_ms:
     return f"{score}/{depth or 0} {_seconds(time_ms)}"
 
 
-@lru_cache(maxsize=2**12)
+@memoized
 def _pawns(score_cp: int) -> str:
     return f"{score_cp / 100:+.2f}" if score_cp else "0.00"
 
 
-@lru_cache(maxsize=2**12)
+@memoized
 def _seconds(time_ms: int) -> str:
     return f"{time_ms / 1000:.3f}s"
 

@@ -1,12 +1,15 @@
 """What `run`, `demo` and `rule` say when they return."""
 
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from cuplog.adapters.jobs.playing.play import Ending, RunResult
-from cuplog.adapters.jobs.playing.rule import Ruled
 from cuplog.adapters.views.shell import command_line
 from cuplog.adapters.views.standings import standings_lines
 from cuplog.projections.results.holds import HeldGame, HeldMatch
+
+if TYPE_CHECKING:
+    from cuplog.adapters.jobs.playing.rule import Ruled
 
 _MAX_HOLDS_SHOWN = 5
 
@@ -59,7 +62,7 @@ def ruling_offer(log: Path, *words: str) -> str:
     return f"  {command_line('rule', log, *words, '--reason', 'WHY')}"
 
 
-def ruled_lines(ruled: Ruled) -> list[str]:
+def ruled_lines(ruled: "Ruled") -> list[str]:
     if ruled.dry_run:
         effects = ruled.effects or [f"This would be ruled: {text}" for text in ruled.rulings]
         return [*effects, "Nothing is recorded, as this is a dry run."]

@@ -27,7 +27,7 @@ def match_conclusion(state: State, match: Match) -> ev.Event | None:
         return stop
     if update := _update(state, match):
         return update
-    for number, game in sorted(match.open_games.items()):
+    for number, game in match.games_not_running():
         if event := _game_conclusion(state.definition, match, number, game):
             return event
     if match.open_games or match.started < match.scheduled or match.is_held:
@@ -151,8 +151,6 @@ def _decided(match: Match, winner: EntrantId | None, by: ev.DecidedBy) -> ev.Mat
 def _game_conclusion(
     definition: Definition, match: Match, number: int, game: OpenGame
 ) -> ev.Event | None:
-    if game.status is Status.RUNNING:
-        return None
     game_id = match.game_id(number)
     if game.ruled:
         return finished(definition, match, game_id, game.attempt, game.ruled)

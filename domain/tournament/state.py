@@ -108,10 +108,15 @@ class Match:
     def game_id(self, number: int) -> GameId:
         return GameId(self.round, self.number, self.stage, number)
 
+    def games_not_running(self) -> list[tuple[int, OpenGame]]:
+        """Return the open games that are not running, by number. On a cluster they are few."""
+        running = Status.RUNNING
+        return sorted([item for item in self.open_games.items() if item[1].status is not running])
+
     def games_due(self) -> Iterator[GameId]:
         if self.verdict or self.is_stopped:
             return
-        for number, game in sorted(self.open_games.items()):
+        for number, game in self.games_not_running():
             if game.status is Status.WAITING:
                 yield self.game_id(number)
         yield from map(self.game_id, range(self.started + 1, self.planned + 1))

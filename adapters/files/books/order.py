@@ -1,6 +1,7 @@
 """Draw a book's lines in the order that a round asks for."""
 
 from collections.abc import Callable, Iterator
+from functools import lru_cache
 from hashlib import blake2b
 from itertools import islice
 from pathlib import Path
@@ -19,6 +20,9 @@ from cuplog.adapters.files.books.reader import (
 from cuplog.domain.errors import BadInputError
 from cuplog.domain.game.terms import Opening
 from cuplog.domain.rules.definition import BookRef
+
+# An opening is asked for again by the other game of its pair, and by the round's other matches.
+_OPENINGS_KEPT = 1024
 
 
 class Lines(Protocol):
@@ -133,8 +137,9 @@ class OpeningPicker:
     def __init__(self, warn: Callable[[str], None]) -> None:
         self._warn = warn
         self._books: dict[BookRef, Lines] = {}
+        self.pick = lru_cache(_OPENINGS_KEPT)(self._draw)
 
-    def pick(self, book: BookRef, number: int) -> Opening:
+    def _draw(self, book: BookRef, number: int) -> Opening:
         lines = self._books.get(book) or self._books.setdefault(book, lines_of(book))
         for attempt in range(100):
             # From the far end, so as not to repeat a neighbour's opening.

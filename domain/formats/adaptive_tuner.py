@@ -8,12 +8,13 @@ A batch's probes come from the batches before the last, so no slot waits for a b
 nothing depends on the order in which games end.
 """
 
+from functools import lru_cache
 from hashlib import shake_256
 from math import floor, sqrt
 
 from attrs import frozen
 
-from cuplog.domain.rules.parameters import Parameter
+from cuplog.domain.rules.parameters import Parameter, number_text
 from cuplog.domain.rules.running_tune import (
     COMPARISONS,
     SIGNS,
@@ -24,7 +25,10 @@ from cuplog.domain.rules.running_tune import (
 )
 
 # A random byte picks one, so most iterations compare the near probes.
-_SIGN_DRAWS = "+-+-+-+-+-lLhH"
+_SIGN_DRAWS = b"+-" * 10 + b"lLhH"
+_SIGN_OF_BYTE = bytes(_SIGN_DRAWS[byte % len(_SIGN_DRAWS)] for byte in range(256))
+# For each sign: the probe of the second side, and that of the first.
+_PLAYED = {sign: COMPARISONS[at][::direction] for sign, (at, direction) in SIGNS.items()}
 _ELO_PER_PAIR_LEAD = 173.7
 # As a share of the range.
 _WIDEST_REACH = 0.5
@@ -60,20 +64,17 @@ class AdaptiveTuner:
 
     def signs(self, iteration: int) -> str:
         noise = shake_256(f"{self.seed} {iteration}".encode()).digest(len(self.parameters))
-        return "".join([_SIGN_DRAWS[byte % len(_SIGN_DRAWS)] for byte in noise])
+        return noise.translate(_SIGN_OF_BYTE).decode()
 
     def sides(self, tune: RunningTune, iteration: int) -> Sides:
         if begun := tune.open.get(iteration):
             return begun.sides
         batch = next(each for each in tune.batches[-2:] if iteration <= each.last)
         first, second = [], []
-        for each, probes, sign in zip(
-            self.parameters, batch.probes, self.signs(iteration), strict=True
-        ):
-            comparison, direction = SIGNS[sign]
-            of_second, of_first = COMPARISONS[comparison][::direction]
-            first.append(each.playable(probes[of_first]))
-            second.append(each.playable(probes[of_second]))
+        for texts, sign in zip(_as_texts(batch.probes), self.signs(iteration), strict=True):
+            of_second, of_first = _PLAYED[sign]
+            first.append(texts[of_first])
+            second.append(texts[of_second])
         return tuple(first), tuple(second)
 
     def updated(
@@ -118,6 +119,12 @@ class AdaptiveTuner:
         return tuple(values), tuple(estimates)
 
 
+@lru_cache(maxsize=2)
+def _as_texts(probes: tuple[tuple[float, ...], ...]) -> list[list[str]]:
+    """Return a batch's probes as the engine is given them."""
+    return [[number_text(probe) for probe in each] for each in probes]
+
+
 def _first_estimate(parameter: Parameter) -> Estimate:
     """Return a parameter's estimate before any game, with near probes C_end from its start."""
     share = parameter.c_end / parameter.span / _EVEN_NEAR_SHARE
@@ -135,10 +142,10 @@ def _next_reach(parameter: Parameter, before: float, wanted: float) -> float:
 def _probes(
     parameter: Parameter, value: float, reach: tuple[float, float], evenness: float
 ) -> tuple[float, ...]:
-    near = _LOPSIDED_NEAR_SHARE + (_EVEN_NEAR_SHARE - _LOPSIDED_NEAR_SHARE) * evenness
-    below, above = (share * parameter.span for share in reach)
-    offsets = (-below, -near * below, 0.0, near * above, above)
-    probes = [value + offset for offset in offsets]
+    share = _LOPSIDED_NEAR_SHARE + (_EVEN_NEAR_SHARE - _LOPSIDED_NEAR_SHARE) * evenness
+    near = min(share * sqrt(reach[0] * reach[1]), *reach)
+    offsets = (-reach[0], -near, 0.0, near, reach[1])
+    probes = [value + offset * parameter.span for offset in offsets]
     if parameter.is_whole:
         far_low, low, middle, high, far_high = map(round, probes)
         if parameter.clipped(low) == parameter.clipped(high):

@@ -4,15 +4,16 @@ A hypothesis is a best value, a curvature and a shape: away from the best value,
 square of the distance, perhaps faster on one side, and perhaps levelling off. All hypotheses of a
 grid are weighed. Distances are shares of the parameter's range, counted from its start.
 
-The parameters share two things, which together are the tune's kind: how much Elo their starts
-lose, and which shapes they tend to have. So where most starts prove good, all values stay near
-theirs.
+The parameters share three traits, which are learnt from all of them: how much Elo their starts
+lose, which shapes they tend to have, and how curved they typically are. So where most starts prove
+good, all values stay near theirs, and where most ranges are flat, all probes widen early.
 
 An audit on any machine must get the same bits. So this module uses only + - * / and square roots,
 which IEEE 754 rounds alike everywhere, and adds in a fixed order: no `sum`, `@`, `**` or `exp`.
 """
 
 from collections.abc import Iterator, Sequence
+from itertools import accumulate, pairwise
 from math import sqrt
 
 import numpy as np
@@ -48,18 +49,25 @@ _SHAPE_CHANCES = _SHAPES[:, 4:].T
 # Each side's loss at one reach, for each shape.
 _GAINS_AT_REACH = _GAINS / (1 + _LEVELLINGS[_LEVELLING_INDEXES])
 
-# The square root of the Elo that a start typically loses, in each kind of tune.
-_START_ERRORS = np.array([0.1, 0.45, 1.2, 3.0, 9.0])
-# Row k: the chance of each of those for one parameter, in a tune of kind k.
-_START_ERROR_CHANCES = 0.95 * np.eye(len(_START_ERRORS)) + 0.05 / len(_START_ERRORS)
-_KIND_CHANCES = np.outer([0.25, 0.2, 0.25, 0.2, 0.1], [0.4, 0.3, 0.3]).ravel()
-_WIDEST_START_ERROR = 0.25
+# The square root of the Elo that a start typically loses. A stray parameter may have any of them.
+_START_ERRORS = np.array([0.08, 0.25, 0.45, 0.8, 1.4, 2.5, 4.5, 9.0])
+_STRAY_START_CHANCE = 0.1
+_WIDEST_START_ERROR = 0.2
+
+# In Elo for the square of the range. A stray parameter has a much wider prior, of a fixed median.
+_TYPICAL_CURVATURES = np.array([15.0, 60.0, 240.0, 1000.0, 4000.0, 16000.0])
+_STRAY_CURVATURE_CHANCE, _STRAY_MEDIAN_CURVATURE = 0.15, 600.0
+
+# For each trait, the chance of each of its levels before any game.
+_TRAIT_CHANCES = (
+    np.ones(len(_START_ERRORS)),
+    np.array([0.4, 0.3, 0.3]),
+    np.ones(len(_TYPICAL_CURVATURES)),
+)
 
 # The curvatures of the grid, as the Elo that one reach costs. The first stands for no effect.
 _COSTS = np.concatenate([[0.0], np.multiply.accumulate(np.full(17, 1.5))])
 _CHANCE_OF_NO_EFFECT = 0.2
-# In Elo for the square of the range. The prior is log-logistic.
-_MEDIAN_CURVATURE = 600.0
 # A parameter is flat if probes that reach over half of its range differ by less than this.
 _FLAT_ELO = 10.0
 _GRID_STEPS = 16
@@ -100,15 +108,17 @@ def fit_all(
     noise_elo: float,
 ) -> Iterator[Fit]:
     """Fit each parameter to the batches. `noise_elo` is the standard error of one iteration."""
-    layout = (len(batches), len(parameters), len(COMPARISONS))
     # Early batches count for less, as the other parameters were elsewhere then.
+    done = batches[-1].last
+    batches = [batch for batch in batches if 40 * batch.last >= done]
     ends = np.array([batch.last for batch in batches], float)
-    weights = np.minimum(1.0, 3 * ends / ends[-1])[:, None, None] / (noise_elo * noise_elo)
+    weights = np.minimum(1.0, 5 * ends / done)[:, None, None] / (noise_elo * noise_elo)
+    layout = (len(batches), len(parameters), len(COMPARISONS))
     precisions = np.reshape([batch.counts for batch in batches], layout) * weights
     elos = np.reshape([batch.leads for batch in batches], layout) * weights * elo_per_lead
     probes = np.array([batch.probes for batch in batches])
     lower, higher = (probes[:, :, list(side)] for side in zip(*COMPARISONS, strict=True))
-    kinds = _kind_chances(tune.estimates)
+    traits = _trait_chances(tune.estimates)
     for at, (each, before) in enumerate(zip(parameters, tune.estimates, strict=True)):
         measurements = _Measurements(
             lower=(lower[:, at].ravel() - each.start) / each.span,
@@ -117,21 +127,35 @@ def fit_all(
             weighted_elo=elos[:, at].ravel(),
         )
         # Its own evidence is about to be counted anew.
-        by_the_others = kinds / np.array(before.evidence) if before.evidence else kinds
+        by_the_others = [
+            chances / own for chances, own in zip(traits, _by_trait(before.evidence), strict=True)
+        ]
         yield _fit(each, tune.values[at], before, measurements, by_the_others)
 
 
-def _kind_chances(estimates: Sequence[Estimate]) -> Array:
-    chances = _KIND_CHANCES
+def _by_trait(evidence: tuple[float, ...]) -> list[Array]:
+    """Split an estimate's evidence, which is empty before the first fit."""
+    ends = list(accumulate(map(len, _TRAIT_CHANCES), initial=0))
+    levels = np.array(evidence) if evidence else np.ones(ends[-1])
+    return [levels[first:last] for first, last in pairwise(ends)]
+
+
+def _trait_chances(estimates: Sequence[Estimate]) -> list[Array]:
+    """Return the chance of each level of each trait, as a share of the greatest."""
+    traits = list(_TRAIT_CHANCES)
     for each in estimates:
-        if each.evidence:
-            chances = chances * np.array(each.evidence)
-            chances = np.maximum(chances / chances.max(), 1e-100)
-    return chances
+        for at, evidence in enumerate(_by_trait(each.evidence)):
+            chances = traits[at] * evidence
+            traits[at] = np.maximum(chances / chances.max(), 1e-100)
+    return traits
 
 
 def _fit(
-    parameter: Parameter, value: float, before: Estimate, measurements: _Measurements, kinds: Array
+    parameter: Parameter,
+    value: float,
+    before: Estimate,
+    measurements: _Measurements,
+    traits: Sequence[Array],
 ) -> Fit:
     start, span = parameter.start, parameter.span
     centre = (value - start) / span
@@ -142,8 +166,7 @@ def _fit(
     curvatures = _COSTS / (reach * reach)
 
     likelihood = _likelihood(_nearby(measurements, centre, before.reach), bests, reach)
-    priors = _priors(curvatures, edges)
-    posterior = _posterior(likelihood, priors, kinds)
+    posterior, evidence = _posterior(likelihood, curvatures, edges, traits)
 
     choices = _choices(parameter, start + span * np.concatenate([[0.0], bests, edges]), before)
     losses = _expected_losses(posterior, bests, (choices - start) / span, reach)
@@ -162,25 +185,35 @@ def _fit(
         high=max(high, best),
         chance_flat=_chance_flat(posterior, bests, probes, reach),
         steepness=(below, above),
-        evidence=_evidence(likelihood, priors),
+        evidence=evidence,
     )
 
 
-def _posterior(likelihood: Array, priors: Array, kinds: Array) -> Array:
-    """Return the chance of each shape, curvature and best value, given that of each kind."""
-    kinds = kinds.reshape(len(_START_ERRORS), len(_SHAPE_CHANCES))
-    by_error_and_tendency = _total(_START_ERROR_CHANCES[:, :, None] * kinds[:, None, :])
-    by_tendency = _total(by_error_and_tendency[:, :, None, None] * priors[:, None])
-    joint = likelihood * _total(_SHAPE_CHANCES[:, :, None, None] * by_tendency[:, None])
-    return joint / _total(_total(joint).ravel())
+def _posterior(
+    likelihood: Array, curvatures: Array, edges: Array, traits: Sequence[Array]
+) -> tuple[Array, tuple[float, ...]]:
+    """Return the chance of each shape, curvature and best value, and the evidence on the traits."""
+    errors, tendencies, typical_curvatures = traits
+    best_priors, curvature_priors = _best_priors(curvatures, edges), _curvature_priors(curvatures)
+    best_prior = _total(errors[:, None, None] * best_priors)
+    shape_prior = _total(tendencies[:, None] * _SHAPE_CHANCES)
+    curvature_prior = _total(typical_curvatures[:, None] * curvature_priors)
+
+    joint = likelihood * shape_prior[:, None, None] * (curvature_prior[:, None] * best_prior)
+    by_curvature_and_best, by_shape_and_curvature = _total(joint), _total(joint, axis=2)
+    by_curvature = _total(by_shape_and_curvature)
+    evidence = (
+        *_evidence(by_curvature_and_best / best_prior, best_priors),
+        *_evidence(_total(by_shape_and_curvature, axis=1) / shape_prior, _SHAPE_CHANCES),
+        *_evidence(by_curvature / curvature_prior, curvature_priors),
+    )
+    return joint / _total(by_curvature), evidence
 
 
-def _evidence(likelihood: Array, priors: Array) -> tuple[float, ...]:
-    """Return the likelihood of each kind of tune, as a share of the greatest."""
-    by_tendency = _total(_SHAPE_CHANCES[:, :, None, None] * likelihood, axis=1)
-    by_error_and_tendency = _total(_total(priors[:, None] * by_tendency, axis=2), axis=2)
-    by_kind = _total(_START_ERROR_CHANCES[:, :, None] * by_error_and_tendency, axis=1).ravel()
-    return tuple(float(f"{each:.4g}") for each in (by_kind / by_kind.max()).tolist())
+def _evidence(likelihood: Array, priors: Array) -> list[float]:
+    """Return the likelihood under each level's prior, as a share of the greatest."""
+    by_level = _total((priors * likelihood).reshape(len(priors), -1), axis=1)
+    return [float(f"{each:.4g}") for each in (by_level / by_level.max()).tolist()]
 
 
 def _choices(parameter: Parameter, values: Array, before: Estimate) -> Array:
@@ -231,20 +264,29 @@ def _likelihood(measurements: _Measurements, bests: Array, reach: float) -> Arra
     return _exp(logarithm - logarithm.max())
 
 
-def _priors(curvatures: Array, edges: Array) -> Array:
-    """Return the chance of each curvature and best value, for each typical error of the start."""
-    roots = np.sqrt(curvatures)
-    borders = np.maximum(np.sqrt(roots[:-1] * roots[1:]), 0.9 * roots[1])
-    flatter = borders / (borders + sqrt(_MEDIAN_CURVATURE))
+def _curvature_priors(curvatures: Array) -> Array:
+    """Return the chance of each curvature, for each typical one. The priors are log-logistic."""
+    borders = np.maximum(np.sqrt(curvatures[:-1] * curvatures[1:]), 0.8 * curvatures[1])
+    typical = borders / (borders + _TYPICAL_CURVATURES[:, None])
+    stray = np.sqrt(borders) / (np.sqrt(borders) + sqrt(_STRAY_MEDIAN_CURVATURE))
+    flatter = (1 - _STRAY_CURVATURE_CHANCE) * typical + _STRAY_CURVATURE_CHANCE * stray
     flatter = _CHANCE_OF_NO_EFFECT + (1 - _CHANCE_OF_NO_EFFECT) * flatter
-    chances = np.diff(np.concatenate([[0.0], flatter, [1.0]]))
-    # The best value has Student's distribution with two degrees of freedom, around the start.
-    scales = np.maximum(roots / _START_ERRORS[:, None], 1 / _WIDEST_START_ERROR)
+    priors: Array = np.maximum(np.diff(flatter, prepend=0.0, append=1.0), 1e-30)
+    return priors
+
+
+def _best_priors(curvatures: Array, edges: Array) -> Array:
+    """Return the chance of each best value, for each typical error of the start and curvature."""
+    # The best value has Student's distribution with four degrees of freedom, around the start.
+    scales = np.maximum(np.sqrt(curvatures) / _START_ERRORS[:, None], 1 / _WIDEST_START_ERROR)
     t = scales[:, :, None] * edges
-    below = t / np.sqrt(2 + t * t) / 2
+    sine = t / np.sqrt(4 + t * t)
+    below = sine * (3 - sine * sine) / 4
     # The outermost cells stand for all that lies beyond them.
     below[:, :, 0], below[:, :, -1] = -0.5, 0.5
-    priors: Array = np.maximum(np.diff(below), 1e-30) * chances[:, None]
+    typical = np.maximum(np.diff(below), 1e-30)
+    stray = _total(typical) / len(typical)
+    priors: Array = (1 - _STRAY_START_CHANCE) * typical + _STRAY_START_CHANCE * stray
     return priors
 
 

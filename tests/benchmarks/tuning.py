@@ -1,138 +1,106 @@
-"""Does a tune get where it should?
+"""Does the adaptive tuner repair a real engine, and does it leave good values alone?
 
-python -m tests.benchmarks.tuning repair [ITERATIONS]: repairs a detuned Toga II, and confirms
-that with the SPRT which the tune offers.
-python -m tests.benchmarks.tuning planted [ITERATIONS]: finds a scripted engine's optimum, at
-concurrency 1, and at 8 through kills.
-python -m tests.benchmarks.tuning compare [ITERATIONS [SEEDS]]: repairs that Toga II by the adaptive
-method, and by default SPSA with twice the games, and plays each result against its own values.
+python -m tests.benchmarks.tuning [SEEDS [FOLDER]]
+
+Each seed plays 2,000 games of Toga II at depth 1. Given the same FOLDER, the benchmark resumes.
 """
 
-import json
-import shlex
-import subprocess
 import sys
 import tempfile
-from functools import partial
 from pathlib import Path
 
-import psutil
+import numpy as np
+from scipy import stats
 
+from cuplog.domain.tournament import events as ev
 from tests.support.cups import Cup
-from tests.support.programs import CUPLOG
-from tests.support.tunable_engine import OPTIMUM
-from tests.support.tunes import distance, write_tune
 
-# Its own value is 100 for each.
-PARAMETERS = """\
-Material, int, 40, 10, 400, 25, 0.03
-Piece Activity, int, 300, 0, 400, 50, 0.03
-King Safety, int, 300, 0, 400, 50, 0.03
+# Toga's own value is 100 for each.
+RANGES = {"Material": (10, 400), "Piece Activity": (0, 400), "King Safety": (0, 400)}
+DETUNED = (60, 200, 200)
+TUNE_GAMES, MATCH_GAMES = 400, 100
+CONDITIONS = """\
+depth = 1
+concurrency = 1
+[adjudication]
+resign = { score = 400, moves = 2, two_sided = true }
+max_moves = 60
+[engine_defaults]
+options = { Hash = 4, OwnBook = false }
 """
 TUNE = """\
 format = "spsa"
-depth = 2
-concurrency = 2
+{conditions}
 [[rounds]]
 openings = "random"
 seed = {seed}
 [[engines]]
 name = "Toga II"
 command = "toga2"
-options = {{ Hash = 4, OwnBook = false }}
 [spsa]
+method = "{method}"
 parameters = "params.txt"
 iterations = {iterations}
 seed = {seed}
-[adjudication]
-resign = {{ score = 600, moves = 3, two_sided = true }}
-max_moves = 80
-"""
-# fishtest's default steps.
-DEFAULT_STEPS = """\
-Material, int, 60, 10, 400, 19.5, 0.002
-Piece Activity, int, 200, 0, 400, 20, 0.002
-King Safety, int, 200, 0, 400, 20, 0.002
 """
 MATCH = """\
 format = "match"
-depth = 2
+{conditions}
 [[rounds]]
-games = 300
+games = {games}
 openings = "random"
 seed = {seed}
 [[engines]]
 name = "tuned"
 command = "toga2"
-options = {{ Hash = 4, OwnBook = false, {options} }}
+options = {{ {options} }}
 [[engines]]
 name = "own"
 command = "toga2"
-options = {{ Hash = 4, OwnBook = false }}
 """
 
 
-def cuplog_in(folder, *words):
-    done = subprocess.run([*CUPLOG, *words], cwd=folder, capture_output=True, text=True)
-    assert done.returncode == 0, done.stdout + done.stderr[-2000:]
-    return done.stdout
+def cup_in(folder):
+    folder.mkdir(parents=True, exist_ok=True)
+    return Cup(folder, forks=True)
 
 
-def compare(iterations=300, seeds=3):
-    for seed in range(1, seeds + 1):
-        for method, length in (("adaptive", iterations), ("spsa", 2 * iterations)):
-            with tempfile.TemporaryDirectory() as folder:
-                cuplog = partial(cuplog_in, folder)
-                tune = TUNE.format(iterations=length, seed=seed)
-                tune = tune.replace("[spsa]", f'[spsa]\nmethod = "{method}"')
-                Path(folder, "params.txt").write_text(DEFAULT_STEPS, "utf-8")
-                Path(folder, "tune.toml").write_text(tune, "utf-8")
-                values = json.loads(cuplog("run", "tune.toml", "--json"))["playable"]
-
-                options = ", ".join(f'"{name}" = {value}' for name, value in values.items())
-                match = MATCH.format(options=options, seed=1000 + seed)
-                adjudication = tune[tune.index("[adjudication]") :]
-                Path(folder, "match.toml").write_text(match + adjudication, "utf-8")
-                cuplog("run", "match.toml")
-                print(f"seed {seed}, {method}, {2 * length} games: {values}")
-                print(cuplog("elo", "match.cuplog"), flush=True)
+def tune(folder, method, start, games, seed):
+    """Return the values at the end of a tune with fishtest's default steps."""
+    with cup_in(folder) as cup:
+        lines = (
+            f"{name}, int, {value}, {low}, {high}, {(high - low) / 20}, 0.002\n"
+            for (name, (low, high)), value in zip(RANGES.items(), start, strict=True)
+        )
+        cup.put("params.txt", "".join(lines))
+        text = TUNE.format(conditions=CONDITIONS, method=method, iterations=games // 2, seed=seed)
+        cup.put("cup.toml", text)
+        return [int(value) for value in cup.json("run", "cup.toml")["playable"].values()]
 
 
-def repair(iterations=250, seed=1):
-    with tempfile.TemporaryDirectory() as folder:
-        cuplog = partial(cuplog_in, folder)
-        Path(folder, "params.txt").write_text(PARAMETERS, "utf-8")
-        Path(folder, "tune.toml").write_text(TUNE.format(iterations=iterations, seed=seed), "utf-8")
-        print(said := cuplog("run", "tune.toml"))
-        assert json.loads(cuplog("audit", "tune.cuplog", "--json"))["ok"]
-        offer = shlex.split(said.splitlines()[-1])[1:]
-        # The exit code is 0 only if the test accepts H1.
-        print(cuplog(*offer, "--exit-verdict", "--concurrency", "2"))
+def elo_against_own(folder, values, seed):
+    with cup_in(folder) as cup:
+        options = ", ".join(f'"{name}" = {n}' for name, n in zip(RANGES, values, strict=True))
+        text = MATCH.format(conditions=CONDITIONS, games=MATCH_GAMES, options=options, seed=seed)
+        cup.put("cup.toml", text)
+        rows = cup.json("run", "cup.toml")["standings"]
+    score = next(row["points"] for row in rows if row["name"] == "tuned") / MATCH_GAMES
+    return 400 * np.log10(score / (1 - score))
 
 
-def planted(iterations=3000):
-    for concurrency, kills in ((1, 0), (8, 9)):
-        with tempfile.TemporaryDirectory() as folder, Cup(Path(folder)) as cup:
-            write_tune(cup, iterations, top=f"depth = 1\nconcurrency = {concurrency}")
-            cup.put("params.txt", cup.get("params.txt").replace("0.04", "0.01"))
-            runner, megabytes = cup.start(), []
-            for tenth in range(1, 10):
-                assert any(f"[{iterations * tenth // 5}/" in line for line in runner.stderr)
-                megabytes.append(round(psutil.Process(runner.pid).memory_info().rss / 1e6, 1))
-                if kills:
-                    runner.kill()
-                    runner.communicate()
-                    runner = cup.start()
-            runner.communicate()
-            table = cup.json("standings", cup.log)
-            assert table["finished"]
-            assert cup.json("audit", cup.log)["ok"]
-            print(f"concurrency {concurrency}, {kills} kills: {table['parameters']}")
-            print(f"  planted: {OPTIMUM}; the runner's MB at each tenth: {megabytes}")
-            print("  snapshots:", {f.name: f.stat().st_size for f in cup.folder.glob("*.cache/*")})
-            assert distance(table["parameters"]) < 0.1
+def with_interval(by_seed, digits=0):
+    """Return the mean with a 95 % interval from the spread of the seeds."""
+    mean = np.mean(by_seed)
+    low, high = stats.t.interval(0.95, len(by_seed) - 1, mean, stats.sem(by_seed))
+    return f"{mean:+.{digits}f} Elo ({low:+.{digits}f} to {high:+.{digits}f})"
 
 
-if __name__ == "__main__":
-    name, *numbers = sys.argv[1:] or ["repair"]
-    {"repair": repair, "planted": planted, "compare": compare}[name](*map(int, numbers))
+def repair(folder, method, games, seeds):
+    """Tune the detuned engine, and return each seed's Elo against Toga's own values."""
+    elos = []
+    for seed in seeds:
+        values = tune(folder / f"repair-{method}-{seed}", method, DETUNED, games, seed)
+        elos.append(elo_against_own(folder / f"match-{method}-{seed}", values, 1000 + seed))
+        print(f"{method}, {games} games, seed {seed}: {values}, {elos[-1]:+.0f} Elo", flush=True)
+    print(f"{method}, {games} games, against Toga's own values: {with_interval(elos)}")
+    return np.array(elos)

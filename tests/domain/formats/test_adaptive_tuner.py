@@ -83,7 +83,7 @@ def test_every_platform_and_release_derives_the_same_bits():
     digest = sha256()
     for tune in tuned(PARAMETERS, 600, lead_of):
         digest.update(repr((tune.values, tune.estimates)).encode())
-    assert digest.hexdigest()[:16] == "32b3885dc62054ed"
+    assert digest.hexdigest()[:16] == "047f68398ee1154b"
 
 
 @pytest.mark.parametrize(("family", "most_left"), [("flat", 4), ("lopsided", 4), ("good start", 1)])

@@ -2,7 +2,7 @@
 
 python -m tests.benchmarks.tuning [SEEDS [FOLDER]]
 
-Each seed plays 2,000 games of Toga II at depth 1. Given the same FOLDER, the benchmark resumes.
+Each seed plays 1,800 games of Toga II at depth 1. Given the same FOLDER, the benchmark resumes.
 """
 
 import sys
@@ -10,7 +10,7 @@ import tempfile
 from pathlib import Path
 
 import numpy as np
-from scipy import stats
+from scipy import special, stats
 
 from cuplog.domain.tournament import events as ev
 from tests.support.cups import Cup
@@ -18,6 +18,7 @@ from tests.support.cups import Cup
 # Toga's own value is 100 for each.
 RANGES = {"Material": (10, 400), "Piece Activity": (0, 400), "King Safety": (0, 400)}
 DETUNED = (60, 200, 200)
+METHODS = ("spsa", "adaptive")
 TUNE_GAMES, MATCH_GAMES = 400, 100
 CONDITIONS = """\
 depth = 1
@@ -104,3 +105,79 @@ def repair(folder, method, games, seeds):
         print(f"{method}, {games} games, seed {seed}: {values}, {elos[-1]:+.0f} Elo", flush=True)
     print(f"{method}, {games} games, against Toga's own values: {with_interval(elos)}")
     return np.array(elos)
+
+
+def terms(values):
+    """Return the terms of a quadratic in the values' square roots, which lets it be lopsided."""
+    roots = np.sqrt(np.asarray(values, float) / 100) - 1
+    rows, columns = np.triu_indices(len(RANGES))
+    return np.concatenate([roots, roots[..., rows] * roots[..., columns]], axis=-1)
+
+
+def pairs_in(folders):
+    """Return for each pair of these tunes the difference of its sides' terms, and its score."""
+    differences, scores = [], []
+    for cup in map(Cup, folders):
+        sides = {}
+        for start in cup.events(ev.GameStarted):
+            first, second = sorted((start.white, start.black), key=lambda side: side.entrant_id)
+            sides[(start.game.number + 1) // 2] = terms(first.values) - terms(second.values)
+        for update in cup.events(ev.ParametersUpdated):
+            differences.append(sides[update.iteration])
+            scores.append((update.lead + 2) / 4)
+    return np.array(differences), np.array(scores)
+
+
+def fit_surface(folders):
+    """Return the Elo of each term, by logistic regression on the pairs, and their covariance."""
+    differences, scores = pairs_in(folders)
+    differences *= np.log(10) / 400
+    elos = np.zeros(differences.shape[1])
+    for _ in range(20):
+        expected = special.expit(differences @ elos)
+        inverse = np.linalg.inv(differences.T * (expected * (1 - expected)) @ differences)
+        gradients = differences * (scores - expected)[:, None]
+        elos += inverse @ gradients.sum(axis=0)
+    return elos, inverse @ gradients.T @ gradients @ inverse
+
+
+def best_values(elos):
+    axes = [np.arange(low, high + 1, 5) for low, high in RANGES.values()]
+    grid = np.stack(np.meshgrid(*axes), axis=-1).reshape(-1, len(RANGES))
+    return grid[np.argmax(terms(grid) @ elos)].tolist()
+
+
+def leave_alone(folder, seeds):
+    """Tune from the best values of a surface that is fitted to the repairs, and read off the loss.
+
+    No match can resolve 1 Elo. On that surface every move is a loss, even one that truly gains.
+    A surface that is also fitted to these tunes' games errs the other way.
+    """
+    repairs = [folder / f"repair-{method}-{seed}" for method in METHODS for seed in seeds]
+    surface = fit_surface(repairs)
+    start = best_values(surface[0])
+    folders, changes = [folder / f"good-{seed}" for seed in seeds], []
+    for seed, each in zip(seeds, folders, strict=True):
+        values = tune(each, "adaptive", start, TUNE_GAMES, 2000 + seed)
+        changes.append(terms(values) - terms(start))
+        print(f"adaptive, {TUNE_GAMES} games from {start}, seed {seed}: {values}", flush=True)
+    mean = np.mean(changes, axis=0)
+    surfaces = {"the repairs": surface, "all tunes": fit_surface(repairs + folders)}
+    for name, (elos, covariance) in surfaces.items():
+        print(f"On the surface of {name}, which is best at {best_values(elos)}, the change is")
+        print(f"  {with_interval(changes @ elos, digits=2)}; by seed {np.round(changes @ elos, 2)}")
+        print(f"  The fit adds a standard error of {np.sqrt(mean @ covariance @ mean):.2f} Elo.")
+
+
+def main(folder, seed_count):
+    seeds = range(1, seed_count + 1)
+    by_spsa = repair(folder, "spsa", 2 * TUNE_GAMES, seeds)
+    by_adaptive = repair(folder, "adaptive", TUNE_GAMES, seeds)
+    print(f"adaptive less spsa: {with_interval(by_adaptive - by_spsa)}")
+    leave_alone(folder, seeds)
+
+
+if __name__ == "__main__":
+    count, *kept = sys.argv[1:] or [4]
+    with tempfile.TemporaryDirectory() as temporary:
+        main(Path(kept[0] if kept else temporary).absolute(), int(count))

@@ -22,10 +22,10 @@ def tuned_lines(heading: str, tuned: Tuned) -> list[str]:
     """Return a tune's report, which is also a parameter file: all else in it is comments."""
     progress = f"{tuned.iterations_done:,} of {tuned.iterations:,} iterations"
     comments = [f"{heading}, {progress}", "", *parameter_table(tuned)]
-    if tuned.did_not_matter:
+    if tuned.little_effect:
         comments += [
             "",
-            "A parameter did not matter if half of its range costs under about 10 Elo.",
+            "Little effect: half of its range probably costs under 10 Elo. That need not be none.",
         ]
     lines = (
         parameter_line(each, tuned.parameters[each.name], needs_steps=tuned.method == "spsa")
@@ -35,7 +35,7 @@ def tuned_lines(heading: str, tuned: Tuned) -> list[str]:
 
 
 def parameter_table(tuned: Tuned) -> list[str]:
-    idle, rows = set(tuned.did_not_matter), []
+    slight, rows = set(tuned.little_effect), []
     for each in tuned.definition.parameters:
         value = tuned.parameters[each.name]
         cells = [each.name, number_text(each.start), f"{value:.6g}", f"{value - each.start:+.4g}"]
@@ -43,7 +43,7 @@ def parameter_table(tuned: Tuned) -> list[str]:
             low, high = tuned.intervals[each.name]
             cells.append(f"{low:.6g} to {high:.6g}")
         at_bound = {each.minimum: "at its min", each.maximum: "at its max"}.get(value)
-        rows.append((*cells, "did not matter" if each.name in idle else at_bound))
+        rows.append((*cells, "little effect" if each.name in slight else at_bound))
     interval = [">95 % interval"] if tuned.intervals else []
     return table_lines(("Parameter", ">Start", ">Now", ">Change", *interval, ""), rows)
 

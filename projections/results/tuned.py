@@ -12,8 +12,8 @@ class Tuned:
     """A tune's present values. `parameters` has each by name, unrounded even for an int.
 
     `playable` has them as an engine is given them. Only an adaptive tune has `intervals`, which
-    hold each best value with a chance of 95 %, and `did_not_matter`: the parameters that can move
-    by half of their range for less than about 10 Elo.
+    hold each best value with a chance of 95 %, and `little_effect`: the parameters that can
+    probably move by half of their range for less than 10 Elo.
     """
 
     parameters: dict[str, float]
@@ -22,7 +22,7 @@ class Tuned:
     iterations: int
     method: str
     intervals: dict[str, tuple[float, float]]
-    did_not_matter: list[str]
+    little_effect: list[str]
     definition: Definition = field(metadata=HIDDEN, repr=False)
 
 
@@ -41,6 +41,6 @@ def tuned_in(bracket: Bracket) -> Tuned | None:
         iterations=tuner.iterations,
         method="adaptive" if estimates else "spsa",
         intervals={name: (each.low, each.high) for name, each in estimates.items()},
-        did_not_matter=[name for name, each in estimates.items() if each.is_flat],
+        little_effect=[name for name, each in estimates.items() if each.is_flat],
         definition=bracket.definition,
     )

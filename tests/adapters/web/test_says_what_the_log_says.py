@@ -217,7 +217,7 @@ def test_a_tuned_integer_has_all_its_digits(report, cup):
     assert [(len(values[0]), value.isdecimal()) for value in values] == [(5, True)] * 2
 
 
-def test_an_adaptive_tune_shows_each_interval_or_that_a_parameter_did_not_matter(report, cup):
+def test_an_adaptive_tune_shows_each_interval_and_which_parameter_has_little_effect(report, cup):
     parameters = [Parameter(name, True, 85.0, 0.0, 200.0, 10.0, 0.002) for name in ("A", "Idle")]
     event = Staged(tune_definition(parameters, 400, method="adaptive"), cup.log)
     while start := event.start():
@@ -225,9 +225,9 @@ def test_an_adaptive_tune_shows_each_interval_or_that_a_parameter_did_not_matter
         decisive = WHITE_WINS if white < black else BLACK_WINS
         event.finish(start, decisive if abs(white - black) > 45 else DRAW)
     table = cup.json("standings", log := event.write())
-    assert table["did_not_matter"] == ["Idle"]
+    assert table["little_effect"] == ["Idle"]
     shown = column(report(log), "parameters", "95 % interval")
-    assert shown == ["{:g} to {:g}".format(*table["intervals"]["A"]), "did not matter"]
+    assert shown == ["{:g} to {:g}".format(*table["intervals"]["A"]), "0 to 200, little effect"]
 
 
 def test_a_loss_on_time_leaves_the_clock_at_zero(report, cup):

@@ -17,7 +17,7 @@ const short = (value) =>
 export function tuneOverview() {
   const { parameters: values = {}, playable = {}, finished } = moment();
   const { iterations_done: done = 0, iterations = 0 } = moment();
-  const { intervals = {}, did_not_matter: idle = [], method } = moment();
+  const { intervals = {}, little_effect: slight = [], method } = moment();
   const rows = data.parameters.map((each, at) => ({
     ...each,
     at,
@@ -65,7 +65,7 @@ export function tuneOverview() {
   };
   /** @param {(typeof rows)[number]} row */
   const interval = ({ name }) =>
-    idle.includes(name) ? "did not matter" : intervals[name].map(short).join(" to ");
+    `${intervals[name].map(short).join(" to ")}${slight.includes(name) ? ", little effect" : ""}`;
   return [
     headline({
       label: finished ? "Tuned" : "Tuning",

@@ -1,4 +1,4 @@
-"""Find what `probe` is to try: a program, or the build of a git ref."""
+"""Find what `probe` is to try, or `init` to tune: a program, or the build of a git ref."""
 
 from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
@@ -14,7 +14,19 @@ def program_to_probe(
     options: Mapping[str, str],
     say: Callable[[str], None],
 ) -> Program:
-    """Return the program that a word names: a file, else a git ref, else a command on the PATH.
+    """Return the program that a word names: a file, else a git ref, else a command on the PATH."""
+    built = build_of_ref(word, args, directory, options, say)
+    return built or program_of(word, args, directory, options)
+
+
+def build_of_ref(
+    word: str,
+    args: Sequence[str],
+    directory: Path | None,
+    options: Mapping[str, str],
+    say: Callable[[str], None],
+) -> Program | None:
+    """Return the build of the git ref that a word names, or None if it names a program.
 
     A ref is built and set up by the project's `cuplog.toml`.
     """
@@ -23,7 +35,7 @@ def program_to_probe(
     is_nearby = file.parent in (Path.cwd(), Path(typed.directory))
     is_from_path = word in (file.name, file.stem) and not is_nearby
     if file.is_file() and not is_from_path:
-        return typed
+        return None
 
     # These are slow to load, and a file needs none of them.
     from cuplog.adapters.jobs.sprt_test.options import engine_table
@@ -36,7 +48,7 @@ def program_to_probe(
     asked = with_project_defaults(given)
     (named,) = programs_for([asked.new], asked.building, say)
     if not named.origin:
-        return typed
+        return None
     engine = engine_table(asked.new, named, asked)
     folder = Path(engine["directory"])
     return program_of(engine["command"], engine["args"], folder, engine["options"])

@@ -10,7 +10,7 @@ from cuplog.adapters.jobs.organise import presets
 from cuplog.cli.commands import book_options as book
 from cuplog.cli.commands.arguments import Concurrency, Json
 from cuplog.cli.commands.trust_option import Trust, trusting
-from cuplog.cli.terminal.diagnostics import LogJson, Verbose, complain, warn
+from cuplog.cli.terminal.diagnostics import LogJson, Verbose, complain, inform, warn
 from cuplog.cli.terminal.exits import BAD_INPUT
 from cuplog.cli.terminal.printing import show_result
 from cuplog.domain.errors import BadInputError
@@ -146,7 +146,7 @@ def init(
         str | None,
         typer.Option(
             metavar="PROGRAM",
-            help="The engine to tune, or for self-play. "
+            help="The engine or git ref to tune, or the engine for self-play. "
             "With --games, drop lines that it scores outside --window.",
         ),
     ] = None,
@@ -193,7 +193,7 @@ def init(
         if time_control or match_games:
             raise BadInputError("datagen plays by nodes, so --tc and --match-games do not apply")
         wanted = positions or USUAL_POSITIONS
-        datagen = init_datagen(folder, engine, wanted, seed or 0, name=name, force=force)
+        datagen = init_datagen(folder, engine, wanted, seed or 0, warn, name=name, force=force)
         show_result(datagen, as_json, new_datagen_lines)
         return
     if positions or seed is not None:
@@ -219,7 +219,7 @@ def init(
         if match_games:
             raise BadInputError("a tune sets its own games, so --match-games does not apply")
         rules = conditions.applied_to(presets.PRESETS[preset])
-        tune = init_tune(folder, rules, engine, field, books, name=name, force=force)
+        tune = init_tune(folder, rules, engine, field, books, warn, inform, name=name, force=force)
         show_result(tune, as_json, new_tune_lines)
         return
     if not roster:

@@ -1,6 +1,7 @@
 """Write a folder for self-play: its cup file, and a book with an opening for every game."""
 
 import math
+from collections.abc import Callable
 from pathlib import Path
 
 from attrs import frozen
@@ -9,6 +10,7 @@ from cuplog.adapters.files.cup.writer import toml_text
 from cuplog.adapters.files.named_files import files_of_program
 from cuplog.adapters.jobs.organise.cup_text import defaults_text, engines_text
 from cuplog.adapters.jobs.organise.init import check_place, write_folder
+from cuplog.adapters.jobs.organise.offered_options import with_offered_options
 from cuplog.adapters.jobs.organise.programs import Found
 from cuplog.adapters.jobs.organise.random_book import random_book_text
 from cuplog.adapters.jobs.organise.tune import named_program
@@ -54,14 +56,22 @@ class NewDatagen:
 
 
 def init_datagen(
-    folder: Path, command: str, positions: int, seed: int, *, name: str | None, force: bool
+    folder: Path,
+    command: str,
+    positions: int,
+    seed: int,
+    warn: Callable[[str], None],
+    *,
+    name: str | None,
+    force: bool,
 ) -> NewDatagen:
     games = math.ceil(positions / _POSITIONS_A_GAME)
     if not 1 <= games <= MAX_GAMES:
         raise BadInputError(f"--positions must be from 1 to {MAX_GAMES * _POSITIONS_A_GAME:,}")
     check_place(file := folder / "cup.toml", force)
     engine, program = named_program(command)
-    sides = [(Entrant(f"{engine} {side}"), Found(program)) for side in "AB"]
+    both = [(Entrant(f"{engine} {side}"), Found(program)) for side in "AB"]
+    sides = with_offered_options(both, warn)
     text = _TEXT.format(
         positions=positions,
         name=toml_text(name or folder.resolve().name or "Self-play"),

@@ -1,7 +1,7 @@
 """Write a tune's folder: its cup file, and a parameter file from the engine's own options."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from attrs import evolve, field, frozen
@@ -14,10 +14,12 @@ from cuplog.adapters.files.tables.roster import read_roster
 from cuplog.adapters.jobs.organise.books import Books
 from cuplog.adapters.jobs.organise.cup_text import cup_text
 from cuplog.adapters.jobs.organise.init import FieldOptions, check_place, write_folder
+from cuplog.adapters.jobs.organise.offered_options import with_offered_options
 from cuplog.adapters.jobs.organise.presets import PARAMETER_FILE, Preset
 from cuplog.adapters.jobs.organise.programs import Found, candidates_in, find_programs
 from cuplog.adapters.jobs.organise.rounds import BookSource
 from cuplog.adapters.jobs.playing.probe import protocols_of
+from cuplog.adapters.jobs.probe_target import build_of_ref
 from cuplog.adapters.slots.interface import carry_out
 from cuplog.adapters.slots.local import LocalSlots
 from cuplog.adapters.slots.orders import Inspect, Inspected, Seat
@@ -55,19 +57,28 @@ def init_tune(
     command: str | None,
     wanted: FieldOptions,
     books: BookSource,
+    warn: Callable[[str], None],
+    say: Callable[[str], None],
     *,
     name: str | None,
     force: bool,
 ) -> NewTune:
     """Write a new tune's folder.
 
-    The engine is the `command`, or else the only one that is `wanted`.
+    The engine is the `command`, which may be a git ref, or else the only one that is `wanted`.
     """
     if wanted.top or wanted.columns or wanted.ratings:
         raise BadInputError("a tune has one engine, so --top, --column and --ratings do not apply")
     check_place(file := folder / "cup.toml", force)
-    engine, program = named_program(command) if command and not wanted.programs else _found(wanted)
-    spins = [each for each in _options_of(engine, program) if each.type == "spin"]
+    if not command or wanted.programs:
+        engine, program = _found(wanted)
+    elif built := build_of_ref(command, (), None, {}, say):
+        engine, program = "working tree" if command == "." else command, built
+    else:
+        engine, program = named_program(command)
+    ((entrant, found),) = with_offered_options([(Entrant(engine), Found(program))], warn)
+    options = _options_of(engine, found.program or program)
+    spins = [each for each in options if each.type == "spin"]
     parameters = {p.name.casefold(): p for p in map(parameter_for, spins) if p}.values()
     if not parameters:
         others = f" Its only ones are {', '.join(each.name for each in spins)}." * bool(spins)
@@ -76,7 +87,7 @@ def init_tune(
     rounds = books.for_a_tune(preset, folder)
     title = name or folder.resolve().name or "Tune"
     texts = rounds.books | {
-        file: cup_text(title, preset, rounds.text, [(Entrant(engine), Found(program))], folder),
+        file: cup_text(title, preset, rounds.text, [(entrant, found)], folder),
         folder / PARAMETER_FILE: "".join(f"{line}\n" for line in lines),
     }
     write_folder(folder, texts, [*wanted.files, books.games, *files_of_program(program)], force)

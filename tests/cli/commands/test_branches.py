@@ -231,3 +231,15 @@ def test_python_plays_a_queue_of_branches_on_a_cluster(cup, monkeypatch):
     with Dask(cup.folder) as dask:
         dask.worker("attic")
         assert api.test("q.toml", scheduler=dask.address).verdict == "H1"
+
+
+def test_init_writes_a_tune_of_a_branch(cup):
+    offers = 'puts("option name Margin type spin default 60 min 0 max 200");\n    return count'
+    main = (MAIN % 6).replace("return count", offers)
+    git(cup.folder, "checkout", "--quiet", "-b", "margins")
+    commit(cup.folder, "Offer a margin", {"main.c": main})
+    git(cup.folder, "checkout", "--quiet", "main")
+    made = cup.json("init", "tune", "--preset", "spsa", "--engine", "margins")
+    assert (made["engine"], made["parameters"]) == ("margins", ["Margin"])
+    assert "warning" not in cup("check", "tune/cup.toml").stderr
+    assert "neither a program" in cup.refusal("init", "new", "--preset", "spsa", "--engine", "nil")

@@ -253,6 +253,7 @@ def test_init_writes_the_spin_options_that_are_worth_tuning(cup):
     ]
     assert made["left_out"] == ["Hash", "Threads", "MultiPV", "Move Overhead"]
     assert cup.json("check", "tune/cup.toml")["games"] == 40_000
+    assert "options = { Hash = 16, Threads = 1 }" in cup.get("tune/cup.toml")
     assert "--force" in cup.refusal("init", "tune", "--preset", "spsa", "--engine", command)
     assert "--engine PROGRAM" in cup.refusal("init", "other", "--preset", "spsa")
 

@@ -20,7 +20,7 @@ class Estimate:
 
     Its best value lies from `low` to `high` with a chance of 95 %, and `chance_flat` is the chance
     that it hardly matters. The outer `probes` are `reach` below and above its value, as shares of
-    its range, but for bounds and rounding. `evidence` bears on the traits that all parameters share.
+    its range, but for bounds and rounding. `evidence` bears on the traits that all share.
     """
 
     low: float

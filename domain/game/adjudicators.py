@@ -47,11 +47,13 @@ class _Resign:
 
     def judge(self, board: QuickBoard, score_cp: int | None) -> Outcome | None:
         rule, mover = self._rule, not board.turn
-        if score_cp is None:
-            self._losing[mover] = self._winning[mover] = 0
+        if rule.two_sided:
+            is_winning = score_cp is not None and score_cp >= rule.score_cp
+            self._winning[mover] = self._winning[mover] + 1 if is_winning else 0
+        if score_cp is None or score_cp > -rule.score_cp:
+            self._losing[mover] = 0
             return None
-        self._losing[mover] = self._losing[mover] + 1 if score_cp <= -rule.score_cp else 0
-        self._winning[mover] = self._winning[mover] + 1 if score_cp >= rule.score_cp else 0
+        self._losing[mover] += 1
         if self._losing[mover] < rule.moves:
             return None
         if rule.two_sided and self._winning[not mover] < rule.moves:

@@ -10,6 +10,7 @@ import chess
 from cuplog.domain.game.outcome import Outcome, Result, Termination
 from cuplog.domain.game.quick_board import QuickBoard
 from cuplog.domain.game.terms import Opening
+from cuplog.domain.memo import memoized
 
 
 class Position:
@@ -18,14 +19,11 @@ class Position:
     Raises ValueError if the opening is not legal.
     """
 
-    __slots__ = ("_lacks_material", "_repetitions", "_seen", "board")
+    __slots__ = ("_castling_rights", "_key", "_lacks_material", "_repetitions", "_seen", "board")
 
     def __init__(self, opening: Opening) -> None:
         self.board = QuickBoard.before(opening)
-        # How often each position has stood since the last capture or pawn move.
-        self._seen = {self.board.repetition_key(): 1}
-        self._repetitions = 1
-        self._lacks_material = self.board.is_insufficient_material()
+        self._begin_to_count()
         for text in opening.moves.split():
             if self.push(text) is None:
                 raise ValueError(f"the opening has the illegal move {text}")
@@ -33,6 +31,7 @@ class Position:
     def copy(self) -> "Position":
         other = object.__new__(Position)
         other.board, other._seen = self.board.copy(), self._seen.copy()
+        other._key, other._castling_rights = self._key, self._castling_rights
         other._repetitions, other._lacks_material = self._repetitions, self._lacks_material
         return other
 
@@ -43,13 +42,23 @@ class Position:
             made = board.play(text)
         except ValueError:
             return None if text == text.lower() else self.push(text.lower())
-        key = board.repetition_key()
-        if board.halfmove_clock:
+        if board.halfmove_clock and board.castling_rights == self._castling_rights:
+            self._key = key = self._key ^ _bits_flipped_by((board.last_piece, made))
             seen[key] = self._repetitions = seen.get(key, 0) + 1
         else:
-            self._seen, self._repetitions = {key: 1}, 1
-            self._lacks_material = board.is_insufficient_material()
+            self._begin_to_count()
         return made
+
+    def _begin_to_count(self) -> None:
+        """Count positions from this one on, as no earlier one can come again.
+
+        A position's key has a bit for each way in which it differs from this one.
+        """
+        board = self.board
+        self._key, self._repetitions, self._castling_rights = 0, 1, board.castling_rights
+        # Nor can this one, if it allows a capture en passant.
+        self._seen = {} if board.can_take_passant() else {0: 1}
+        self._lacks_material = board.is_insufficient_material()
 
     def outcome(self) -> Outcome | None:
         """Return the outcome if the rules of chess end the game here.
@@ -76,6 +85,15 @@ class Position:
             if after._repetitions >= 3 or after.board.halfmove_clock >= 100:
                 return True
         return False
+
+
+@memoized
+def _bits_flipped_by(step: tuple[str, str]) -> int:
+    """Return what a piece's move changes in a key: the turn, and two squares of its kind."""
+    piece, text = step
+    move = chess.Move.from_uci(text)
+    squares = chess.BB_SQUARES[move.from_square] | chess.BB_SQUARES[move.to_square]
+    return 1 | squares << (1 + 64 * "KkQqRrBbNn".index(piece))
 
 
 # An opening serves both games of a pair, and often every match of a round.

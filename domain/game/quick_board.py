@@ -6,7 +6,7 @@ stays as it was, and does not say what is wrong: for that, ask python-chess.
 """
 
 import re
-from collections.abc import Hashable, Iterable
+from collections.abc import Iterable
 from functools import lru_cache
 
 import chess
@@ -102,11 +102,15 @@ def _read_uci(text: str) -> tuple[int, int, str]:
 
 
 class QuickBoard:
-    """A position. Its public attributes mean what python-chess's do, and are only to be read."""
+    """A position. Its public attributes are only to be read, and most are as in python-chess.
+
+    `last_piece` is the letter of the last piece that `play` has moved, pawns and castling apart.
+    """
 
     __slots__ = (
         *("_chess960", "_king", "_other", "_other_king", "_own", "_passant", "_sets", "_squares"),
         *("_took", "castling_rights", "halfmove_clock", "in_check", "occupied", "ply", "turn"),
+        "last_piece",
     )
 
     def __init__(self, start: chess.Board | None = None) -> None:
@@ -120,7 +124,7 @@ class QuickBoard:
         self._king = sets[self._own.king].bit_length() - 1
         self._other_king = sets[self._other.king].bit_length() - 1
         self.castling_rights = start.clean_castling_rights() if start else chess.BB_CORNERS
-        self._chess960, self._passant = board.chess960, board.ep_square
+        self._chess960, self._passant, self.last_piece = board.chess960, board.ep_square, ""
         self.halfmove_clock, self.ply, self.turn = board.halfmove_clock, board.ply(), board.turn
         self.in_check, self._took = self._is_attacked(self._king, self.occupied), False
 
@@ -139,7 +143,7 @@ class QuickBoard:
         other._chess960, other._passant, other._took = self._chess960, self._passant, self._took
         other.occupied, other.castling_rights = self.occupied, self.castling_rights
         other.ply, other.halfmove_clock = self.ply, self.halfmove_clock
-        other.turn, other.in_check = self.turn, self.in_check
+        other.turn, other.in_check, other.last_piece = self.turn, self.in_check, self.last_piece
         return other
 
     def to_python_chess(self) -> chess.Board:
@@ -166,6 +170,7 @@ class QuickBoard:
             raise ValueError(f"no piece can play {text}")
         elif _REACH[piece][origin] & BB_SQUARES[target] and squares[target] != own.rook:
             self._move(origin, target, piece, piece)
+            self.last_piece = piece
         elif piece != own.king or (self._chess960 and squares[target] != own.rook):
             raise ValueError(f"no piece can play {text}")
         else:
@@ -255,10 +260,11 @@ class QuickBoard:
             return False
         return self.to_python_chess().is_insufficient_material()
 
-    def repetition_key(self) -> Hashable:
-        """Return a value that is equal for positions that count as the same."""
-        may_take_passant = self._passant is not None and self._can_take_passant()
-        return "".join(self._squares), self.turn, self.castling_rights, may_take_passant
+    def can_take_passant(self) -> bool:
+        own, target = self._own, self._passant
+        if target is None or not (takers := own.pawn_attackers[target] & self._sets[own.pawn]):
+            return False
+        return any(self._is_safe(origin, target, target - own.forward) for origin in _each(takers))
 
     def fen(self) -> str:
         """Return the FEN, with X-FEN castling, and an en passant square only if the capture is
@@ -277,7 +283,7 @@ class QuickBoard:
                 sets["R"] & first | sets["r"] & last,
             )
             castling = _castling_text(self.castling_rights, kings, rooks)
-        passant = SQUARE_NAMES[self._passant] if self._passant and self._can_take_passant() else "-"
+        passant = SQUARE_NAMES[self._passant] if self._passant and self.can_take_passant() else "-"
         turn = "w" if self.turn else "b"
         return f"{text} {turn} {castling} {passant} {self.halfmove_clock} {self.ply // 2 + 1}"
 
@@ -444,12 +450,6 @@ class QuickBoard:
                 able |= BB_SQUARES[origin]
         return able
 
-    def _can_take_passant(self) -> bool:
-        own, target = self._own, self._passant
-        if target is None or not (takers := own.pawn_attackers[target] & self._sets[own.pawn]):
-            return False
-        return any(self._is_safe(origin, target, target - own.forward) for origin in _each(takers))
-
     def _can_move_other_than_king(self) -> bool:
         own, occupied = self._own, self.occupied
         allies = sum(self._sets[piece] for piece in own.pieces)
@@ -469,7 +469,7 @@ class QuickBoard:
                     self._able(BB_SQUARES[origin], target) for target in _each(targets & useful)
                 ):
                     return True
-        return self._can_take_passant()
+        return self.can_take_passant()
 
 
 _each = chess.scan_reversed

@@ -97,6 +97,7 @@ class Loop:
         self._live_files = LiveFiles(tournament.log.path)
         self._overseer, self._pause = counter, _Pause.NONE
         self._warn_once = cache(watcher.warn)
+        self._last_order: Play | None = None
         self.has_crashed = False
         self.first_round = tournament.state.round_in_play or tournament.state.round + 1
 
@@ -134,7 +135,7 @@ class Loop:
                     else []
                 )
             for start in starts:
-                slots.submit(Play.of(self._located, start, self._options.extras))
+                slots.submit(self._order_for(start))
             identical_play.look()
             # A cluster may have no slot for now, and a pause holds back games and rounds.
             is_idle = not slots.busy and not (goes_on and _has_more(tournament.state, last_round))
@@ -178,6 +179,12 @@ class Loop:
             assert isinstance(start, GameStarted)
             starts.append(start)
         return starts
+
+    def _order_for(self, start: GameStarted) -> Play:
+        if self._last_order and self._last_order.fits(start):
+            return self._last_order.again(start)
+        self._last_order = Play.of(self._located, start, self._options.extras)
+        return self._last_order
 
     def _record(self, order: Play, report: Report, stop: StopRequest) -> None:
         ending = report.outcome.termination if isinstance(report, Played) else None

@@ -40,15 +40,17 @@ def inspect_engines(
     *,
     signs: bool = False,
     recorded: Definition | None = None,
+    will_play: bool = True,
 ) -> dict[int, Inspected]:
     """Start the engines and return what was found, by entrant.
 
     Entrants that share a program and its options are started only once.
 
     With `signs`, each gets a signature, which is compared with the one that is `recorded`.
+    If two engines `will_play` from these programs, each slot starts both, ready for a game.
     """
     seats = [attrs.evolve(Seat.of(definition, entrant_id), fingerprint=None) for entrant_id in ids]
-    opponents = seats[::-1] if len(seats) == 2 else [None] * len(seats)
+    opponents = seats[::-1] if will_play and len(seats) == 2 else [None] * len(seats)
     known = dict(enumerate(recorded.entrants, 1)) if recorded else {}
     orders = {}
     for seat, opponent in zip(seats, opponents, strict=True):

@@ -72,7 +72,7 @@ class _Slot:
         assert self.process.stdin
         message: object = order
         if isinstance(order, Play):
-            if self._last_game and self._last_game.again(order.start) == order:
+            if self._last_game and order.is_again_of(self._last_game):
                 message = order.start
             self._last_game = order
         # If the slot is dead, its listener says so.

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
-from attrs import frozen
+from attrs import astuple, frozen
 
 from cuplog.adapters.engines.flaws import EngineWarning
 from cuplog.adapters.engines.options import Declared
@@ -122,6 +122,15 @@ class Play:
             extras,
         )
 
+    def fits(self, start: GameStarted) -> bool:
+        """Return whether another game has the same two seats, so that `again` gives its order."""
+        return _sitters(start) == _sitters(self.start)
+
+    def is_again_of(self, other: "Play") -> bool:
+        """Return whether `other.again` gives this order."""
+        # Tuples pass over parts that are one and the same object, as these mostly are.
+        return astuple(self, recurse=False) == astuple(other.again(self.start), recurse=False)
+
     def again(self, start: GameStarted) -> "Play":
         """Return the order for another game between the same two seats."""
         seats = (self.white, self.black)
@@ -129,6 +138,11 @@ class Play:
         return Play(
             start, white, black, self.adjudication, self.policy, self.tablebase_paths, self.extras
         )
+
+
+def _sitters(start: GameStarted) -> dict[EntrantId, tuple[str, ...]]:
+    """Return all of a start that `Seat.of` reads: each entrant, with its tuned values."""
+    return {side.entrant_id: side.values for side in (start.white, start.black)}
 
 
 @frozen

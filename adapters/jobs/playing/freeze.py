@@ -264,8 +264,15 @@ class Freezer:
             for each, entrant in enumerate(trial.entrants, 1)
         )
         recorded = evolve(trial, entrants=builds)
+        are_copies = all(build_folder_of(each.command) for each in programs.values())
         return inspect_engines(
-            trial, programs, self.slots, self.is_stopped, signs=True, recorded=recorded
+            trial,
+            programs,
+            self.slots,
+            self.is_stopped,
+            signs=True,
+            recorded=recorded,
+            will_play=are_copies,
         )
 
     def _before(self, entrant_id: int) -> Entrant | None:

@@ -40,7 +40,6 @@ from cuplog.adapters.runner.unattended import UnattendedRun
 from cuplog.adapters.runner.warning_counter import WarningCounter, WarningCounts
 from cuplog.adapters.slots.interface import Slots
 from cuplog.adapters.slots.local import LocalSlots
-from cuplog.adapters.slots.speed import measure_here
 from cuplog.domain.errors import BadInputError, CuplogError, RefusedError
 from cuplog.domain.rules.definition import Definition
 from cuplog.domain.tournament.amending import amendment_to
@@ -244,6 +243,8 @@ def run_cup(
             admission = Admission(tournament, wanted, cluster, sources)
             slots = ClusterSlots(link, admission, watcher.say, watcher.warn)
         elif wanted.reference_nps and not is_over:
+            from cuplog.adapters.slots.speed import measure_here
+
             tournament.submit(measure_here(located, local, stop.look))
         loop = Loop(tournament, located, slots, watcher, options, counter)
         builds = None if cluster or is_over else BuildWatch(located, tournament.state, stop)

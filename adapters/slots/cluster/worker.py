@@ -1,5 +1,6 @@
 """What runs on a Dask worker. Each of its threads hands one order at a time to a slot process."""
 
+import asyncio
 import hashlib
 import os
 import pickle
@@ -12,7 +13,7 @@ from queue import SimpleQueue
 from typing import Any
 
 from attrs import evolve, frozen
-from distributed import get_worker, secede
+from distributed import Status, get_worker, secede
 
 from cuplog.adapters.files.tablebases import largest_table
 from cuplog.adapters.slots.cluster import relay
@@ -27,6 +28,7 @@ from cuplog.eventstore.user_folder import user_folder
 OTHER_RELEASE = "it runs another release of cuplog. Install the runner's, and restart it"
 _IDLE_S = 5.0
 _WATCHED_S = 5.0
+_LEAVING = (Status.closing, Status.closed, Status.failed)
 
 # An order's ticket and pickle, or the error of an order that has failed.
 _Inbox = SimpleQueue[tuple[str, bytes] | Exception]
@@ -126,8 +128,27 @@ def greet(runners_release: str, tablebase_paths: Sequence[str], dask_worker: Any
     _host().paths = PathMap({**own.rules, USER_FOLDER: str(user_folder())})
     _host().environment = engine_environment(os.environ, has_nanny=bool(dask_worker.nanny))
     relay.take_orders(dask_worker, _host().take)
+    _close_without_hanging(dask_worker)
     pieces = (largest_table(Path(_host().paths.path(each))) for each in tablebase_paths)
     return Greeting(dask_worker.id, machine, max(pieces, default=0), resources)
+
+
+def _close_without_hanging(dask_worker: Any) -> None:
+    """Mend a hang of Dask's, in a worker without a nanny that is stopped with its scheduler.
+
+    The scheduler tells the worker to close, and the worker's own signal cancels that half-way.
+    The worker then closes again, which waits for the first closing for as long as it is "closing".
+    """
+
+    async def close(**arguments: Any) -> None:
+        try:
+            await dask_worker.close(**arguments)
+        except asyncio.CancelledError:
+            if dask_worker.status is Status.closing:
+                dask_worker.status = Status.closing_gracefully
+            raise
+
+    dask_worker.stream_handlers["close"] = close
 
 
 def glimpses() -> dict[str, list[Glimpse]]:
@@ -148,7 +169,7 @@ def serve(life: str, token: str) -> None:
 
     def is_wanted() -> bool:
         task = worker.state.tasks.get(token)
-        is_leaving = has_ended or worker.status.name in ("closing", "closed", "failed")
+        is_leaving = has_ended or worker.status in _LEAVING
         return not is_leaving and task is not None and task.state != "cancelled"
 
     def answer(ticket: str, pickled_order: bytes) -> None:

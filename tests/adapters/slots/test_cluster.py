@@ -183,6 +183,22 @@ def test_two_runners_get_no_more_games_at_a_time_than_a_worker_has_threads(cup, 
     first.communicate(), second.communicate()
 
 
+@posix_only
+@pytest.mark.slow
+def test_a_worker_that_is_stopped_together_with_its_scheduler_ends(cup, dask):
+    cup.write(*field(2))
+    process = dask.worker("last")
+    cup(*on(dask))
+    # So that the scheduler's word to close and the worker's own signal reach it at one moment.
+    process.send_signal(signal.SIGSTOP)
+    dask.scheduler.terminate()
+    wait_for(lambda: "closing all comms" in (dask.folder / "dask.txt").read_text("utf-8"))
+    time.sleep(1)
+    process.terminate()
+    process.send_signal(signal.SIGCONT)
+    assert process.wait(60) == 0
+
+
 @pytest.mark.slow
 def test_a_worker_maps_paths_and_another_build_needs_accepting(cup, dask):
     for name in ("here", "there"):

@@ -252,7 +252,7 @@ class _Columns:
             if name == "eval":
                 if not self._has_score(ply):
                     self._read_eval(ply, value)
-            elif (time_ms := _milliseconds(value)) is None:
+            elif (time_ms := _known_milliseconds(value)) is None:
                 self.unread.add(ply)
             elif name == "clk":
                 self._clock_ms[ply] = time_ms

@@ -36,6 +36,9 @@ from cuplog.projections.results.bracket import Bracket
 from cuplog.projections.results.match_score import MatchScore, StageScore
 from cuplog.projections.results.recorded_game import RecordedGame, is_main
 
+# Up to so many listings are made once and held, and not made again for each pass over them.
+_SHORT_OUTLINE = 5000
+
 
 @define
 class Recorded:
@@ -98,7 +101,7 @@ class Recorded:
         outline = Outline()
         for each in self._listed():
             outline.append(*each)
-        return outline
+        return list(outline) if len(outline) <= _SHORT_OUTLINE else outline
 
     @property
     def rules(self) -> StatedRules:

@@ -37,5 +37,5 @@ def book_key(game: PgnGame) -> str:
     has_end_mark = comments.END_OF_BOOK in " ".join(game.movetext)
     if not (has_end_mark or comments.begins_with_book(game.movetext[0])):
         return ""
-    sans, texts = game.main_line()
+    sans, texts = game.quick_main_line()
     return " ".join(sans[: comments.book_plies(texts)])

@@ -13,7 +13,12 @@ _PART_CHARS = 2**19
 # No limit on a game can be passed in fewer, so a short part raises no error about a game's number.
 _MOST_PART_CHARS = MAX_GAME_LINES
 # An Event tag after a line of moves begins a game, even if a comment was left open.
-_GAME_START = re.compile(r'^[\w{*][^\n]*+\n++(?=\[Event "[^"\\\n]*"\]\n)', re.MULTILINE)
+_GAME_START = re.compile(
+    r"^[ \t]*+[^\s\[%;\ufeff\x1a].*+\n"  # the line of moves
+    r"(?:[ \t]*+\n)*+"
+    r'(?=\[Event "[^"\\\n]*"\][ \t]*\n)',
+    re.MULTILINE,
+)
 
 
 class Part(NamedTuple):

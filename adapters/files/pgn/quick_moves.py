@@ -15,6 +15,8 @@ from numpy.typing import NDArray
 from cuplog.projections.kernels import BARE, kernel
 
 UNSURE, OPEN, WHITE_MATES, BLACK_MATES, STALEMATE = range(5)
+# For a function that only compiled code calls. Without its wrappers it compiles sooner.
+_INNER = BARE | {"no_cpython_wrapper": True, "no_cfunc_wrapper": True}
 _PAWN, _KNIGHT, _BISHOP, _ROOK, _QUEEN, _KING = chess.PIECE_TYPES
 _SPACE, _TAB, _DOT, _DASH, _ZERO, _ONE, _NINE, _FILE_A = b" \t.-019a"
 _HALF = tuple(b"1/2")
@@ -63,12 +65,12 @@ class _Position(NamedTuple):
 _NONE = _Position(0, 0, 0, 0, 0, 0, 0, 0, 0, 0)
 
 
-@kernel(**BARE)
+@kernel(**_INNER)
 def _are_several(squares: int) -> bool:
     return squares != 0 and squares != 1 << trailing_zeros(squares)
 
 
-@kernel(**BARE)
+@kernel(**_INNER)
 def _unblocked(sliders: int, square: int, occupied: int) -> int:
     """Return those of the sliders that have nothing between them and the square."""
     found = 0
@@ -80,7 +82,7 @@ def _unblocked(sliders: int, square: int, occupied: int) -> int:
     return found
 
 
-@kernel(**BARE)
+@kernel(**_INNER)
 def _attackers(position: _Position, square: int, pieces: int, colour: int) -> int:
     """Return those of the `pieces`, which are of one colour, that attack the square."""
     sliders = position.bishops & _DIAGONALS[square] | position.rooks & _STRAIGHTS[square]
@@ -93,20 +95,20 @@ def _attackers(position: _Position, square: int, pieces: int, colour: int) -> in
     return int(steppers & pieces | _unblocked(sliders & pieces, square, occupied))
 
 
-@kernel(**BARE)
+@kernel(**_INNER)
 def _checkers(position: _Position) -> int:
     king = trailing_zeros(position.kings & position.own)
     return _attackers(position, king, position.other, 1 - position.turn)
 
 
-@kernel(**BARE)
+@kernel(**_INNER)
 def _can_take_king(position: _Position) -> bool:
     """Return whether the move that led to the position left its own king in check."""
     king = trailing_zeros(position.kings & position.other)
     return _attackers(position, king, position.own, position.turn) != 0
 
 
-@kernel(**BARE)
+@kernel(**_INNER)
 def _changed(position: _Position, cleared: int, piece: int, placed: int) -> _Position:
     """Return the position with some squares `cleared`, and then an own piece `placed`."""
     kept = ~(cleared | placed)
@@ -124,14 +126,14 @@ def _changed(position: _Position, cleared: int, piece: int, placed: int) -> _Pos
     )
 
 
-@kernel(**BARE)
+@kernel(**_INNER)
 def _passed(position: _Position, castling: int, passant: int) -> _Position:
     """Return the position with the other side to move, and these rights."""
     own, other, pawns, knights, bishops, rooks, kings, _, _, turn = position
     return _Position(other, own, pawns, knights, bishops, rooks, kings, castling, passant, 1 - turn)
 
 
-@kernel(**BARE)
+@kernel(**_INNER)
 def _origins(position: _Position, piece: int, target: int) -> int:
     """Return the squares from which such a piece may go to the target, checks apart."""
     own, occupied = position.own, position.own | position.other
@@ -156,7 +158,7 @@ def _origins(position: _Position, piece: int, target: int) -> int:
     return own & position.pawns & 1 << origin if 0 <= origin < 64 else 0
 
 
-@kernel(**BARE)
+@kernel(**_INNER)
 def _moved(position: _Position, piece: int, origin: int, target: int, promotion: int) -> _Position:
     cleared, passant = 1 << origin, 0
     if piece == _PAWN and position.passant >> target & 1:
@@ -167,7 +169,7 @@ def _moved(position: _Position, piece: int, origin: int, target: int, promotion:
     return _passed(after, after.castling, passant)
 
 
-@kernel(**BARE)
+@kernel(**_INNER)
 def _castled(position: _Position, is_long: bool) -> _Position:
     king = trailing_zeros(position.kings & position.own)
     wing = ~(-1 << king) if is_long else -1 << king
@@ -187,7 +189,7 @@ def _castled(position: _Position, is_long: bool) -> _Position:
     return _NONE if _can_take_king(after) else after
 
 
-@kernel(**BARE)
+@kernel(**_INNER)
 def _standing(position: _Position) -> int:
     """Return OPEN, or how the game has ended. A side whose only move is castling is UNSURE."""
     for piece in range(_KING, 0, -1):
@@ -203,27 +205,27 @@ def _standing(position: _Position) -> int:
     return UNSURE if position.castling & position.own else STALEMATE
 
 
-@kernel(**BARE)
+@kernel(**_INNER)
 def _letter(text: bytes, at: int) -> int:
     """Return the text's byte at an index, or a space past its end."""
     return int(text[at]) if at < len(text) else _SPACE
 
 
-@kernel(**BARE)
+@kernel(**_INNER)
 def _past_digits(text: bytes, at: int) -> int:
     while _ZERO <= _letter(text, at) <= _NINE:
         at += 1
     return at
 
 
-@kernel(**BARE)
+@kernel(**_INNER)
 def _square_at(text: bytes, at: int) -> int:
     """Return the square that is named at an index, or -1."""
     file, rank = _letter(text, at) - _FILE_A, _letter(text, at + 1) - _ONE
     return 8 * rank + file if 0 <= file < 8 and 0 <= rank < 8 else -1
 
 
-@kernel(**BARE)
+@kernel(**_INNER)
 def _pieces_in(fen: bytes) -> tuple[_Position, int]:
     """Return the pieces of a FEN, with White's as `own`, and the index at which they end."""
     position, white, file, rank, at = _NONE, 0, 0, 7, 0
@@ -248,7 +250,7 @@ def _pieces_in(fen: bytes) -> tuple[_Position, int]:
     return _Position(white, black, pawns, knights, bishops, rooks, kings, 0, 0, 1), at
 
 
-@kernel(**BARE)
+@kernel(**_INNER)
 def _with_right(position: _Position, castling: int, letter: int, is_chess960: bool) -> int:
     """Return the rooks that may castle, with the one that a FEN's letter names; or 0 if unsure."""
     is_white, name = letter < _FILE_A, letter | 32
@@ -270,7 +272,7 @@ def _with_right(position: _Position, castling: int, letter: int, is_chess960: bo
     return int(castling | rook) if rook and not castling & wing and (is_chess960 or is_usual) else 0
 
 
-@kernel(**BARE)
+@kernel(**_INNER)
 def _position_in(fen: bytes, is_chess960: bool) -> _Position:
     position, at = _pieces_in(fen)
     side = _letter(fen, at + 1)
@@ -304,7 +306,7 @@ def _position_in(fen: bytes, is_chess960: bool) -> _Position:
     return _NONE if _can_take_king(position) or _are_several(_checkers(position)) else position
 
 
-@kernel(**BARE)
+@kernel(**_INNER)
 def _after_san(position: _Position, text: bytes, at: int, end: int) -> tuple[_Position, int]:
     """Return the position after the move in a word, and its target, which castling has not."""
     while end > at and text[end - 1] in (ord("!"), ord("?")):
@@ -348,7 +350,7 @@ def _after_san(position: _Position, text: bytes, at: int, end: int) -> tuple[_Po
     return found, target
 
 
-@kernel(**BARE)
+@kernel(**_INNER)
 def _is_result(text: bytes, at: int, end: int) -> bool:
     if end - at == 3:
         return text[at + 1] == _DASH and (text[at], text[at + 2]) in ((_ONE, _ZERO), (_ZERO, _ONE))
@@ -358,7 +360,7 @@ def _is_result(text: bytes, at: int, end: int) -> bool:
     return is_draw
 
 
-@kernel(**BARE)
+@kernel(**_INNER)
 def _next_move(text: bytes, at: int) -> tuple[int, int]:
     """Return where the main line's next move starts and ends, as `PgnGame.sans` would find it.
 

@@ -93,8 +93,11 @@ def played_of(game: Game, moves: Sequence[str], is_paired: bool, source: Hashabl
 def recorded_moves_key(game: RecordedGame, log: Log) -> int:
     if _is_of_people(dict(game.fact.tags)):
         return 0
-    opening = game.fact.opening
-    return moves_key(opening.fen, uci_mark([*opening.moves.split(), *log.moves(game.entry)]))
+    return moves_key(game.fact.opening.fen, _recorded_mark(game, log))
+
+
+def _recorded_mark(game: RecordedGame, log: Log) -> str:
+    return uci_mark([*game.fact.opening.moves.split(), *log.moves(game.entry)])
 
 
 def _is_of_people(tags: Mapping[str, str]) -> bool:
@@ -169,8 +172,9 @@ def _recorded(log: Log, recorded: Recorded, compares: bool) -> Iterator[tuple[st
         )
         corrections = recorded.corrections.get(game.fact.number)
         opening, score = game.fact.opening, game.score
-        moves = [*opening.moves.split(), *log.moves(game.entry)] if compares else []
         tags = dict(game.fact.tags)
+        is_of_people = _is_of_people(tags)
+        mark = _recorded_mark(game, log) if compares or not is_of_people else ""
         rated = RatingInput(
             white=white,
             black=black,
@@ -184,9 +188,9 @@ def _recorded(log: Log, recorded: Recorded, compares: bool) -> Iterator[tuple[st
             date=game.tag("Date") or game.tag("UTCDate"),
             tags=tags,
             fen=opening.fen,
-            mark=uci_mark(moves),
+            mark=mark,
             conditions=conditions_in(tags),
-            moves_key=recorded_moves_key(game, log),
+            moves_key=0 if is_of_people else moves_key(opening.fen, mark),
             file=game.source,
             is_corrected=bool(corrections and not is_by_a_source(corrections[-1].reason)),
         )

@@ -11,8 +11,19 @@ from cuplog.adapters.jobs.rating import pgn_sources
 from cuplog.adapters.jobs.rating.rate import rate_files
 from cuplog.domain.errors import BadInputError
 
-MOVES = ["1. e4 e5 2. Nf3", "1. d4 {book} d5 {book}\n2. c4", "1. e4 e5 2. Ke3", "1. c4 {open", ""]
-DAMAGE = [b"\n", b"{", b"}", b"\n%", b";", b"\xe9", b' [Event "x"]\n', b'\n[Event "y"]\n', b"1-0\n"]
+MOVES = ["1. e4 e5 2. Nf3", "1. d4 {book} d5 {book}\n 2. c4", "1. e4 e5 2. Ke3", "1. c4 {open", ""]
+DAMAGE = [
+    b"\n",
+    b"{",
+    b"}",
+    b"\n%",
+    b";",
+    b"\xe9",
+    b' [Event "x"]\n',
+    b'\n[Event "y"]\n',
+    b"1-0\n",
+    b"\n \n",
+]
 
 
 def games(chance, count, first_tag="Event"):

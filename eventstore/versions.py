@@ -80,7 +80,7 @@ _PLAIN_TYPES = (str, int, bool, str | None, int | None, tuple[tuple[str, str], .
 
 
 def version_needed(value: object) -> int:
-    kind = type(value)
+    kind: type = type(value)
     if kind in (str, int, bool):
         return 1
     if isinstance(value, Enum):

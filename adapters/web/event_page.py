@@ -27,7 +27,6 @@ from cuplog.projections.forecast.predict import forecast
 from cuplog.projections.forecast.race import enough_to_clinch
 from cuplog.projections.forecast.result import Forecast
 from cuplog.projections.forecast.settings import ModelSettings
-from cuplog.projections.forecast.what_if import what_if_of
 from cuplog.projections.results.account import Account
 from cuplog.projections.results.bracket import Bracket
 from cuplog.projections.results.sprt_progress import at_stop, sprt_progress
@@ -121,6 +120,9 @@ def analysis_of(account: Account, pool: Pool, settings: ModelSettings) -> Analys
     analysis = Analysis(pool=ratings_in_detail(pool))
     if len(account.names) > MAX_PAGE_FORECAST_FIELD or not has_model(account):
         return analysis
+    # It brings in numba, which a preview's tables should not wait for.
+    from cuplog.projections.forecast.what_if import what_if_of
+
     found = forecast(account, settings, RACE_BUDGET)
     what_if = what_if_of(account, settings, found.odds)
     if account.format.goes_by_points and account.format.schedule() is not None:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from datetime import datetime
+from functools import cache
 
 from attrs import define, evolve, field, frozen
 
@@ -123,6 +124,7 @@ _DRAWN_REASONS = {
 }
 
 
+@cache
 def reason_for(outcome: Outcome) -> str:
     if outcome == Outcome(Result.VOID, Termination.RULING):
         return "Void by a ruling"

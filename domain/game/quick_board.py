@@ -25,6 +25,14 @@ _LINES = [_STRAIGHTS[at] | _DIAGONALS[at] for at in chess.SQUARES]
 _OFF_LINES = [chess.BB_ALL & ~lines for lines in _LINES]
 _KING_STEPS = [list(chess.SquareSet(steps)) for steps in BB_KING_ATTACKS]
 _BETWEEN = [[chess.between(one, other) for other in chess.SQUARES] for one in chess.SQUARES]
+# Seen from one square, the squares in line behind another. Only from there can it be pinned.
+_BEHIND = [
+    [
+        line & (-2 << other if other > one else BB_SQUARES[other] - 1)
+        for other, line in enumerate(chess.BB_RAYS[one])
+    ]
+    for one in chess.SQUARES
+]
 # Games that share these texts take less memory, and are quicker to hash and to pickle.
 _UCI_TEXTS = [[one + other for other in SQUARE_NAMES] for one in SQUARE_NAMES]
 # What each piece attacks on an empty board.
@@ -292,7 +300,8 @@ class QuickBoard:
 
         The caller has checked that the piece moves that way.
         """
-        squares, sets, own, king = self._squares, self._sets, self._own, self._king
+        squares, sets, king = self._squares, self._sets, self._king
+        own, other = self._own, self._other
         source, goal, taken = BB_SQUARES[origin], BB_SQUARES[target], squares[target]
         occupied = self.occupied ^ source | goal
         if _BETWEEN[origin][target] & occupied or taken in own.pieces:
@@ -303,7 +312,11 @@ class QuickBoard:
                 raise ValueError("the king would be in check")
             self.castling_rights &= ~own.home
         elif (
-            self.in_check or (_LINES[king] & source and not _BETWEEN[king][origin] & occupied)
+            self.in_check
+            or (
+                (behind := _BEHIND[king][origin])
+                and behind & (sets[other.queen] | sets[other.rook] | sets[other.bishop])
+            )
         ) and self._is_attacked(king, occupied, chess.BB_ALL ^ goal):
             raise ValueError("the king would be in check")
         if taken == _EMPTY:
@@ -319,13 +332,14 @@ class QuickBoard:
             self.castling_rights &= ~(source | goal)
         self.occupied, self._passant = occupied, None
         self.ply += 1
-        self._own, self._other, self.turn = self._other, own, not self.turn
+        self._own, self._other, self.turn = other, own, not self.turn
         self._other_king, king = king, self._other_king
         self._king = king
         if _REACH[placed][target] & BB_SQUARES[king] and not _BETWEEN[king][target] & occupied:
             self.in_check = True
-        elif _LINES[king] & source and not _BETWEEN[king][origin] & occupied:
-            self.in_check = self._is_attacked(king, occupied)
+        elif behind := _BEHIND[king][origin]:
+            sliders = behind & (sets[own.queen] | sets[own.rook] | sets[own.bishop])
+            self.in_check = sliders != 0 and self._is_attacked(king, occupied)
         else:
             self.in_check = False
 

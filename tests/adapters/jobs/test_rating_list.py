@@ -379,6 +379,17 @@ def test_a_list_rates_the_variant_with_most_games_unless_it_states_one(keeper):
     assert "The variant is Chess960." in kept_list_post(kept)
 
 
+def test_files_without_a_list_are_rated_in_the_variant_with_most_games(keeper):
+    shuffled = keeper.put("c.pgn", event("Shuffle", cycles=5, tags='[Variant "Chess960"]\n'))
+    spring, autumn = (shuffled.with_name(name) for name in ("a.pgn", "b.pgn"))
+    rated = api.ratings([spring, autumn, shuffled])
+    assert (rated.games, rated.left_out) == (128, {"of Chess960": 60})
+    assert rated.ratings == api.ratings([spring, autumn]).ratings
+    rated = api.ratings([spring, shuffled])
+    assert (rated.games, rated.left_out) == (60, {"of standard chess": 48})
+    assert rated.ratings == api.ratings(shuffled).ratings
+
+
 def test_time_controls_are_counted_or_chosen_and_odds_are_left_out(keeper):
     keeper.put("c.pgn", event("Blitz", cycles=1, tags='[TimeControl "90+1.0"]\n'))
     keeper.put("d.pgn", event("Long", cycles=2, tags='[TimeControl "40/7200:3600"]\n'))

@@ -29,7 +29,6 @@ from cuplog.eventstore.errors import DamagedLogError
 from cuplog.eventstore.reader import LogReader, Mark, View
 from cuplog.eventstore.stored_record import StoredRecord
 from cuplog.projections.imported.stated_format import UNSTATED, StatedFormat
-from cuplog.projections.results.account import Account
 from cuplog.projections.results.bracket import EVENT_TYPES, Bracket
 from cuplog.projections.results.games import Game, GameIndex, GameJoiner
 from cuplog.projections.results.roster import Roster
@@ -37,6 +36,7 @@ from cuplog.projections.results.roster import Roster
 if TYPE_CHECKING:
     from cuplog.projections.imported.place_games_in_cup import FittedCup
     from cuplog.projections.imported.recorded import Recorded
+    from cuplog.projections.results.account import Account
     from cuplog.projections.results.recorded_game import RecordedGame
 
 T = TypeVar("T")
@@ -217,15 +217,17 @@ class Log:
         return roster
 
     @cached_property
-    def account(self) -> Account:
+    def account(self) -> "Account":
         return self._account(UNSTATED)
 
-    def account_as(self, stated: StatedFormat) -> Account:
+    def account_as(self, stated: StatedFormat) -> "Account":
         """Return its account. What is `stated` of the format applies to games from elsewhere."""
         return self.account if stated is UNSTATED else self._account(stated)
 
-    def _account(self, stated: StatedFormat) -> Account:
+    def _account(self, stated: StatedFormat) -> "Account":
         if not self.recorded or self.fitted_cup:
+            from cuplog.projections.results.account import Account
+
             refuse_a_stated_format(self.path, stated)
             return Account(self.fitted_cup.bracket if self.fitted_cup else self.bracket)
         from cuplog.projections.imported.infer_format import account_of_recorded

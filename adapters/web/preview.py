@@ -5,6 +5,7 @@ the games themselves, so that none of its figures changes when they have been re
 """
 
 from collections.abc import Iterator
+from typing import Any
 
 from attrs import evolve
 
@@ -15,6 +16,8 @@ from cuplog.projections.forecast.settings import ModelSettings
 from cuplog.projections.results.bracket import Bracket
 from cuplog.projections.results.progress import games_left_in
 from cuplog.projections.statistics.pool import Pool
+
+_BY_DISTINCT_GAMES = ("error", "z", "elo", "elo_low", "elo_high", "los", "nelo", "nelo_margin")
 
 
 def previews_of(log: Log, settings: ModelSettings) -> Iterator[Page]:
@@ -45,5 +48,5 @@ def _holds(bracket: Bracket) -> Iterator[str]:
 
 def _without_elo(duel: Duel) -> Duel:
     """Drop the figures that count a repeated game once, as only the moves show the repeats."""
-    unknown = ("error", "z", "elo", "elo_low", "elo_high", "los", "nelo", "nelo_margin")
-    return evolve(duel, figures=evolve(duel.figures, summary="", **dict.fromkeys(unknown)))
+    unknown: dict[str, Any] = dict.fromkeys(_BY_DISTINCT_GAMES)
+    return evolve(duel, figures=evolve(duel.figures, summary="", **unknown))

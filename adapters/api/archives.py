@@ -21,7 +21,7 @@ def open_archive(*sources: AnyPath) -> "Archive":
 def publish(
     sources: Iterable[AnyPath], folder: AnyPath, *, name: str | None = None, runs: int | None = None
 ) -> "Site":
-    """Write the site once, as `cuplog publish` does, but in this process alone."""
+    """Write the site once, as `cuplog publish` does."""
     from cuplog.adapters.jobs.forecast.settings import ModelOptions
     from cuplog.adapters.web.publishing import publish as job
 

@@ -1,4 +1,6 @@
-"""Reading a log from Python."""
+"""Reading a log from Python. What needs the moves loads only when it is asked for."""
+
+from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator
 from itertools import chain
@@ -7,29 +9,27 @@ from threading import Event
 from typing import TYPE_CHECKING, Self, TypeVar
 
 from cuplog.adapters.api.forecasts import forecaster
-from cuplog.adapters.api.games import Game, played_game, recorded_game
-from cuplog.adapters.api.training import Positions
 from cuplog.adapters.api.values import AnyPath
-from cuplog.adapters.jobs.reading.audit import AuditReport, audit
-from cuplog.adapters.jobs.reading.export_moves import moves_in, positions_in
 from cuplog.adapters.jobs.reading.read import matches_in, standings_in
-from cuplog.adapters.jobs.stats import stats_in
 from cuplog.adapters.logs import log as logs
 from cuplog.domain.errors import BadInputError, CuplogError
-from cuplog.projections.results.engine_stats import EventStats
 from cuplog.projections.results.matches import MatchResult
-from cuplog.projections.results.moves import Move
 from cuplog.projections.results.standings import Standing
 from cuplog.projections.results.status import EventOutcome, TournamentStatus
-from cuplog.projections.results.training import GamePositions, Sieve
 
 if TYPE_CHECKING:
+    from cuplog.adapters.api.games import Game
+    from cuplog.adapters.api.training import Positions
+    from cuplog.adapters.jobs.reading.audit import AuditReport
     from cuplog.projections.forecast.result import Forecast
+    from cuplog.projections.results.engine_stats import EventStats
+    from cuplog.projections.results.moves import Move
+    from cuplog.projections.results.training import GamePositions, Sieve
 
 T = TypeVar("T")
 
 
-def open_log(path: AnyPath) -> "Log":
+def open_log(path: AnyPath) -> Log:
     """Open a log to read it, also while a runner writes. Later events are not seen."""
     return Log(logs.open_log(Path(path)), Event(), is_whole=True)
 
@@ -72,7 +72,7 @@ class Log:
         """The number of events in the log."""
         return self._log.end.number
 
-    def at(self, event: int) -> "Log":
+    def at(self, event: int) -> Log:
         """Return the log as it stood after that event, counted from 1.
 
         Closing either closes both.
@@ -105,6 +105,8 @@ class Log:
 
     def moves(self) -> Iterator[Move]:
         """Yield the rows of `export --moves`."""
+        from cuplog.adapters.jobs.reading.export_moves import moves_in
+
         return chain.from_iterable(self._while_open(moves_in))
 
     def positions(
@@ -115,10 +117,14 @@ class Log:
         unique: bool = False,
     ) -> Positions:
         """Iterate over the positions of `export --fens`. `keep` names the filters to switch off."""
+        from cuplog.adapters.api.training import Positions
+
         return Positions(self._sift, keep, max_score_cp, unique)
 
     def stats(self, top: int = 5) -> EventStats:
         """Return how each engine plays, with the `top` games of each kind that are worth a look."""
+        from cuplog.adapters.jobs.stats import stats_in
+
         return stats_in(self._log, top)
 
     def audit(self, head: str | None = None, books: Iterable[AnyPath] = ()) -> AuditReport:
@@ -126,6 +132,8 @@ class Log:
 
         `head` is a hash that was published for this log, and `books` are its large opening books.
         """
+        from cuplog.adapters.jobs.reading.audit import audit
+
         return audit(self._log, head, books=list(map(Path, books)), is_whole=self._is_whole)
 
     def forecast(
@@ -137,7 +145,7 @@ class Log:
         relegate: int | None = None,
         runs: int | None = None,
         seed: int = 42,
-    ) -> "Forecast":
+    ) -> Forecast:
         return forecaster(from_round, top, promote, relegate, runs, seed).of_log(self._log)
 
     @property
@@ -155,10 +163,14 @@ class Log:
             self._check_open()
 
     def _sift(self, sieve: Sieve) -> Iterator[GamePositions]:
+        from cuplog.adapters.jobs.reading.export_moves import positions_in
+
         return self._while_open(lambda log: positions_in(log, sieve))
 
     @staticmethod
     def _games(log: logs.Log) -> Iterator[Game]:
+        from cuplog.adapters.api.games import played_game, recorded_game
+
         if log.recorded:
             return (recorded_game(each, log.record(each.entry)) for each in log.recorded.games)
         definition = log.roster.definition

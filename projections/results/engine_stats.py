@@ -2,7 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable
-from itertools import accumulate
+from itertools import accumulate, compress
 
 from attrs import field, frozen
 
@@ -179,24 +179,32 @@ class _Engine:
         A count of 0 is skipped: in PGN it means unknown.
         """
         record, first = game.record, (game.first_ply + side) % 2
-        columns = (record.time_ms, record.nodes, record.depth, record.seldepth)
-        rows = list(zip(*(filled(each, len(record.moves)) for each in columns), strict=True))
-        from_book = {ply for ply, remark in enumerate(record.remarks) if remark == BOOK_REMARK}
-        own = [rows[ply] for ply in range(first, len(rows), 2) if ply not in from_book]
-        self._moves += len(own)
-        self._time_ms.add(times := [time_ms for time_ms, *_ in own if time_ms is not None])
+        plies, remarks = len(record.moves), record.remarks
+        own = [
+            filled(column, plies)[first::2]
+            for column in (record.time_ms, record.nodes, record.depth, record.seldepth)
+        ]
+        if BOOK_REMARK in remarks:
+            searched = [remarks[ply : ply + 1] != (BOOK_REMARK,) for ply in range(first, plies, 2)]
+            own = [tuple(compress(column, searched)) for column in own]
+        times_ms, nodes, depths, seldepths = own
+        self._moves += len(times_ms)
+        self._nodes.add(list(filter(None, nodes)))
+        self._depths.update(filter(None, depths))
+        self._seldepth.add(list(filter(None, seldepths)))
+
+        is_timed = [each is not None for each in times_ms]
+        times = [each for each in times_ms if each is not None]
+        self._time_ms.add(times)
+        self._timed_nodes += sum(filter(None, compress(nodes, is_timed)))
+        self._nodes_ms += sum(filter(None, compress(times_ms, nodes)))
         if record.fault and game.fault == (side, Termination.TIME_FORFEIT):
-            times = [*times, record.fault.elapsed_ms]
-        self._longest_ms = max([*times, self._longest_ms or 0]) if times else self._longest_ms
-        self._nodes.add([nodes for _, nodes, _, _ in own if nodes])
-        self._depths.update(depth for _, _, depth, _ in own if depth)
-        self._seldepth.add([seldepth for *_, seldepth in own if seldepth])
-        for time_ms, nodes, _, _ in own:
-            if nodes and time_ms is not None:
-                self._timed_nodes += nodes
-                self._nodes_ms += time_ms
-        scores = (*record.score_cp[first::2], *record.mate[first::2])
-        self._has_scores |= any(each is not None for each in scores)
+            times.append(record.fault.elapsed_ms)
+        if times:
+            self._longest_ms = max(max(times), self._longest_ms or 0)
+        if not self._has_scores:
+            scores = (*record.score_cp[first::2], *record.mate[first::2])
+            self._has_scores = any(each is not None for each in scores)
 
     def result(self, name: str) -> EngineStats:
         def faults(kind: Termination) -> int | None:

@@ -1,5 +1,7 @@
 """The games worth a look: those that the two engines saw differently, and wins thrown away."""
 
+from functools import lru_cache
+
 from attrs import field, frozen
 
 from cuplog.domain.game.outcome import Result
@@ -41,6 +43,11 @@ class NotableGame:
     weight: float = field(metadata=HIDDEN)
 
 
+@lru_cache(maxsize=4096)
+def _odds_at(score_cp: int | None) -> float | None:
+    return None if score_cp is None else expected_score(score_cp)
+
+
 class Sights:
     """What the two engines thought during one game."""
 
@@ -60,7 +67,7 @@ class Sights:
 
         A blunder that both then see does not count.
         """
-        odds = [None if each is None else expected_score(each) for each in self._scores]
+        odds = list(map(_odds_at, self._scores))
         widest, at = _LEAST_GAP, None
         for ply, (before, reply, after) in enumerate(zip(odds, odds[1:], odds[2:], strict=False)):
             if before is not None and reply is not None and after is not None:

@@ -10,7 +10,9 @@ import chess
 from cuplog.domain.game.outcome import Outcome, Result, Termination
 from cuplog.domain.game.quick_board import QuickBoard
 from cuplog.domain.game.terms import Opening
-from cuplog.domain.memo import memoized
+
+# The bit of a position's key that every move flips.
+_TURN = 1
 
 
 class Position:
@@ -43,7 +45,7 @@ class Position:
         except ValueError:
             return None if text == text.lower() else self.push(text.lower())
         if board.halfmove_clock and board.castling_rights == self._castling_rights:
-            self._key = key = self._key ^ _bits_flipped_by((board.last_piece, made))
+            self._key = key = self._key ^ board.last_step ^ _TURN
             seen[key] = self._repetitions = seen.get(key, 0) + 1
         else:
             self._begin_to_count()
@@ -85,15 +87,6 @@ class Position:
             if after._repetitions >= 3 or after.board.halfmove_clock >= 100:
                 return True
         return False
-
-
-@memoized
-def _bits_flipped_by(step: tuple[str, str]) -> int:
-    """Return what a piece's move changes in a key: the turn, and two squares of its kind."""
-    piece, text = step
-    move = chess.Move.from_uci(text)
-    squares = chess.BB_SQUARES[move.from_square] | chess.BB_SQUARES[move.to_square]
-    return 1 | squares << (1 + 64 * "KkQqRrBbNn".index(piece))
 
 
 # An opening serves both games of a pair, and often every match of a round.

@@ -45,6 +45,7 @@ _REACH = {
 }
 _REACH |= {piece.lower(): reach for piece, reach in _REACH.items()}
 _REACH |= {"P": BB_PAWN_ATTACKS[chess.WHITE], "p": BB_PAWN_ATTACKS[chess.BLACK]}
+_FIRST_BITS = {piece: 1 + 64 * index for index, piece in enumerate("KkRrQqBbNn")}
 
 _SAN = re.compile(r"(?:([NBRQK])([a-h])?([1-8])?x?|([a-h])x)?([a-h][1-8])(?:=([NBRQ]))?[+#]?")
 _UCI = re.compile(r"([a-h][1-8])([a-h][1-8])([nbrq]?)")
@@ -112,13 +113,14 @@ def _read_uci(text: str) -> tuple[int, int, str]:
 class QuickBoard:
     """A position. Its public attributes are only to be read, and most are as in python-chess.
 
-    `last_piece` is the letter of the last piece that `play` has moved, pawns and castling apart.
+    `last_step` has a bit for each of the two squares of the last move that `play` has made with a
+    piece, castling apart. Each kind of piece has its own 64 bits, and none has the lowest bit.
     """
 
     __slots__ = (
         *("_chess960", "_king", "_other", "_other_king", "_own", "_passant", "_sets", "_squares"),
         *("_took", "castling_rights", "halfmove_clock", "in_check", "occupied", "ply", "turn"),
-        "last_piece",
+        "last_step",
     )
 
     def __init__(self, start: chess.Board | None = None) -> None:
@@ -132,7 +134,7 @@ class QuickBoard:
         self._king = sets[self._own.king].bit_length() - 1
         self._other_king = sets[self._other.king].bit_length() - 1
         self.castling_rights = start.clean_castling_rights() if start else chess.BB_CORNERS
-        self._chess960, self._passant, self.last_piece = board.chess960, board.ep_square, ""
+        self._chess960, self._passant, self.last_step = board.chess960, board.ep_square, 0
         self.halfmove_clock, self.ply, self.turn = board.halfmove_clock, board.ply(), board.turn
         self.in_check, self._took = self._is_attacked(self._king, self.occupied), False
 
@@ -151,7 +153,7 @@ class QuickBoard:
         other._chess960, other._passant, other._took = self._chess960, self._passant, self._took
         other.occupied, other.castling_rights = self.occupied, self.castling_rights
         other.ply, other.halfmove_clock = self.ply, self.halfmove_clock
-        other.turn, other.in_check, other.last_piece = self.turn, self.in_check, self.last_piece
+        other.turn, other.in_check, other.last_step = self.turn, self.in_check, self.last_step
         return other
 
     def to_python_chess(self) -> chess.Board:
@@ -176,9 +178,9 @@ class QuickBoard:
             self._move_pawn(origin, target, promotion)
         elif promotion or piece not in own.pieces:
             raise ValueError(f"no piece can play {text}")
-        elif _REACH[piece][origin] & BB_SQUARES[target] and squares[target] != own.rook:
+        elif _REACH[piece][origin] & (goal := BB_SQUARES[target]) and squares[target] != own.rook:
             self._move(origin, target, piece, piece)
-            self.last_piece = piece
+            self.last_step = (BB_SQUARES[origin] | goal) << _FIRST_BITS[piece]
         elif piece != own.king or (self._chess960 and squares[target] != own.rook):
             raise ValueError(f"no piece can play {text}")
         else:

@@ -39,13 +39,17 @@ class Checked(NamedTuple):
     verdicts_on_trust: list[int]
 
 
+def processes_for(events: int) -> int:
+    """Return how many processes should share the audit of so many events."""
+    return min(usable_cores(), _MOST_PROCESSES) if events >= _EVENTS_WORTH_SHARING else 1
+
+
 def check_games(checks: Iterator[GameCheck], events: int, syzygy: Sequence[Path]) -> Checked:
     """Make the checks, which come of a log of so many `events`, until one finds a fault."""
-    processes = min(usable_cores(), _MOST_PROCESSES) if events >= _EVENTS_WORTH_SHARING else 1
     checker = _BatchChecker(tuple(map(str, syzygy)))
     batches = iter(lambda: list(islice(checks, _BATCH)), [])
     plies, verdicts_on_trust = 0, []
-    with closing(map_on_cores(checker, batches, processes)) as results:
+    with closing(map_on_cores(checker, batches, processes_for(events))) as results:
         for result in results:
             plies += result.plies
             verdicts_on_trust += result.verdicts_on_trust

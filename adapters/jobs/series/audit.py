@@ -7,8 +7,10 @@ from pathlib import Path
 
 from attrs import field, frozen
 
+from cuplog.adapters.cores import map_on_cores
 from cuplog.adapters.files.books.for_audit import BooksAtHand
 from cuplog.adapters.jobs.reading.audit import AuditReport, audit, audit_log, checked_head
+from cuplog.adapters.jobs.reading.audit_games import processes_for
 from cuplog.adapters.logs.log import open_log
 from cuplog.adapters.logs.series_log import current_marks, departures, final_of
 from cuplog.adapters.logs.series_names import series_log, stage_log
@@ -184,16 +186,36 @@ def _audit_stages(
 ) -> Iterator[StageAudit]:
     """Audit each stage's log up to `ends`, or without those as far as the series records it.
 
-    A log that is missing or too short is left out here, and has its finding from a later check.
+    A long stage divides its games among the cores. The short ones are divided among them whole.
     """
-    for name, stage in series.with_logs.items():
-        path = stage_log(log, name)
-        with suppress(BadInputError):
-            if ends is None:
-                report = audit_log(path, stage.recorded_events, None, syzygy, books)
-            else:
-                report = _audit_up_to(path, ends.get(name), syzygy, books)
-            yield StageAudit(name, path, report)
+    audit_stage = partial(_audit_stage, log, series, ends, syzygy, books)
+    marks = series.marks if ends is None else ends
+    short = {name: mark.events for name, mark in marks.items() if processes_for(mark.events) == 1}
+    processes = min(processes_for(sum(short.values())), len(short))
+    done = dict(zip(short, map_on_cores(audit_stage, short, processes), strict=True))
+    for name in series.with_logs:
+        if stage := done[name] if name in done else audit_stage(name):
+            yield stage
+
+
+def _audit_stage(
+    log: Path,
+    series: Series,
+    ends: Marks | None,
+    syzygy: Sequence[Path],
+    books: Sequence[Path],
+    name: str,
+) -> StageAudit | None:
+    """Return None if the stage's log is missing or too short, for which a later check is due."""
+    path = stage_log(log, name)
+    try:
+        if ends is None:
+            report = audit_log(path, series.with_logs[name].recorded_events, None, syzygy, books)
+        else:
+            report = _audit_up_to(path, ends.get(name), syzygy, books)
+    except BadInputError:
+        return None
+    return StageAudit(name, path, report)
 
 
 def _audit_up_to(

@@ -10,6 +10,7 @@ from cuplog import api
 from cuplog.adapters.cores import map_on_cores
 from cuplog.adapters.jobs.reading import audit_games
 from cuplog.adapters.jobs.reading.audit import audit_log
+from cuplog.adapters.jobs.series import audit as series_audit
 from cuplog.domain.tournament.events import GameFinished, GameStarted
 from cuplog.eventstore.errors import NewerLogError
 from tests.support.forgery import forge, sql
@@ -30,18 +31,19 @@ def forge_ending(log, number):
     forge(log, number, lambda event: event["outcome"].update(termination="stalemate"))
 
 
-def divide_any_log(monkeypatch):
-    """Return a list that gets the number of processes of each audit."""
+def divide_from(events, monkeypatch):
+    """Return a list that gets the number of processes of each division."""
     asked = []
 
     def noted(work, jobs, processes):
         asked.append(processes)
         return map_on_cores(work, jobs, processes)
 
-    monkeypatch.setattr(audit_games, "_EVENTS_WORTH_SHARING", 1)
+    monkeypatch.setattr(audit_games, "_EVENTS_WORTH_SHARING", events)
     monkeypatch.setattr(audit_games, "_BATCH", 2)
     monkeypatch.setattr(audit_games, "usable_cores", lambda: 2)
     monkeypatch.setattr(audit_games, "map_on_cores", noted)
+    monkeypatch.setattr(series_audit, "map_on_cores", noted)
     return asked
 
 
@@ -101,6 +103,18 @@ def test_several_processes_report_what_one_does(sample, tmp_path, monkeypatch):
 
     expected = list(reports())
     assert [(each.ok, each.plies > 0) for each in expected] == [(False, True), *[(True, True)] * 2]
-    asked = divide_any_log(monkeypatch)
+    asked = divide_from(1, monkeypatch)
     assert list(reports()) == expected
     assert asked == [2, 2, 2]
+
+
+@pytest.mark.slow
+def test_a_series_divides_its_short_stages_whole(tmp_path, monkeypatch):
+    shutil.copytree(FIXTURES / "season", tmp_path / "season")
+    series = api.open_series(shutil.copy(FIXTURES / "season.cuplog", tmp_path))
+    expected = series.audit()
+    assert (expected.ok, len(expected.stages)) == (True, 4)
+    asked = divide_from(max(stage.report.events for stage in expected.stages), monkeypatch)
+    assert series.audit() == expected
+    # The three short stages, and then the games of the longest.
+    assert asked == [2, 2]

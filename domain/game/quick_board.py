@@ -8,6 +8,7 @@ stays as it was, and does not say what is wrong: for that, ask python-chess.
 import re
 from collections.abc import Iterable
 from functools import lru_cache
+from operator import itemgetter
 
 import chess
 from chess import BB_KING_ATTACKS, BB_KNIGHT_ATTACKS, BB_PAWN_ATTACKS, BB_SQUARES, SQUARE_NAMES
@@ -19,6 +20,7 @@ from cuplog.domain.memo import memoized
 # As in a FEN, once the runs have been added up.
 _EMPTY = "1"
 _RUNS = [(_EMPTY * length, str(length)) for length in range(8, 1, -1)]
+_RANKS_OF = itemgetter(*(slice(start, start + 8) for start in range(56, -1, -8)))
 _STRAIGHTS = [chess.BB_RANK_ATTACKS[at][0] | chess.BB_FILE_ATTACKS[at][0] for at in chess.SQUARES]
 _DIAGONALS = [chess.BB_DIAG_ATTACKS[at][0] for at in chess.SQUARES]
 _LINES = [_STRAIGHTS[at] | _DIAGONALS[at] for at in chess.SQUARES]
@@ -280,11 +282,7 @@ class QuickBoard:
         """Return the FEN, with X-FEN castling, and an en passant square only if the capture is
         legal.
         """
-        row = "".join(self._squares)
-        text = (
-            f"{_rank(row[56:])}/{_rank(row[48:56])}/{_rank(row[40:48])}/{_rank(row[32:40])}/"
-            f"{_rank(row[24:32])}/{_rank(row[16:24])}/{_rank(row[8:16])}/{_rank(row[:8])}"
-        )
+        text = "/".join(map(_rank, _RANKS_OF("".join(self._squares))))
         castling = "-"
         if self.castling_rights:
             sets, first, last = self._sets, _WHITE.home, _BLACK.home

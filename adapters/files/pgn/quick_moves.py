@@ -4,19 +4,21 @@ It can only clear a game. Whatever it cannot read, or finds illegal, goes to pyt
 Squares count from a1, and a set of squares is a bitboard. The attack tables are python-chess's.
 """
 
-from collections.abc import Iterable
-from typing import NamedTuple
+from collections.abc import Callable, Iterable
+from typing import NamedTuple, cast
 
 import chess
 import numpy as np
-from numba.cpython.unsafe.numbers import leading_zeros, trailing_zeros
+from numba.cpython.unsafe import numbers
 from numpy.typing import NDArray
 
 from cuplog.projections.kernels import BARE, kernel
 
 UNSURE, OPEN, WHITE_MATES, BLACK_MATES, STALEMATE = range(5)
-# For a function that only compiled code calls. Without its wrappers it compiles sooner.
-_INNER = BARE | {"no_cpython_wrapper": True, "no_cfunc_wrapper": True}
+# For a function that only compiled code calls. It needs no wrappers, which are slow to compile.
+_INNER = BARE | {"no_cpython_wrapper": True, "no_cfunc_wrapper": True, "forceinline": True}
+_lowest = cast(Callable[[int], int], numbers.trailing_zeros)
+_leading_zeros = cast(Callable[[int], int], numbers.leading_zeros)
 _PAWN, _KNIGHT, _BISHOP, _ROOK, _QUEEN, _KING = chess.PIECE_TYPES
 _SPACE, _TAB, _DOT, _DASH, _ZERO, _ONE, _NINE, _FILE_A = b" \t.-019a"
 _HALF = tuple(b"1/2")
@@ -67,7 +69,7 @@ _NONE = _Position(0, 0, 0, 0, 0, 0, 0, 0, 0, 0)
 
 @kernel(**_INNER)
 def _are_several(squares: int) -> bool:
-    return squares != 0 and squares != 1 << trailing_zeros(squares)
+    return squares != 0 and squares != 1 << _lowest(squares)
 
 
 @kernel(**_INNER)
@@ -75,7 +77,7 @@ def _unblocked(sliders: int, square: int, occupied: int) -> int:
     """Return those of the sliders that have nothing between them and the square."""
     found = 0
     while sliders:
-        origin = trailing_zeros(sliders)
+        origin = _lowest(sliders)
         if not _BETWEEN[square, origin] & occupied:
             found |= 1 << origin
         sliders ^= 1 << origin
@@ -97,14 +99,14 @@ def _attackers(position: _Position, square: int, pieces: int, colour: int) -> in
 
 @kernel(**_INNER)
 def _checkers(position: _Position) -> int:
-    king = trailing_zeros(position.kings & position.own)
+    king = _lowest(position.kings & position.own)
     return _attackers(position, king, position.other, 1 - position.turn)
 
 
 @kernel(**_INNER)
 def _can_take_king(position: _Position) -> bool:
     """Return whether the move that led to the position left its own king in check."""
-    king = trailing_zeros(position.kings & position.other)
+    king = _lowest(position.kings & position.other)
     return _attackers(position, king, position.own, position.turn) != 0
 
 
@@ -171,11 +173,11 @@ def _moved(position: _Position, piece: int, origin: int, target: int, promotion:
 
 @kernel(**_INNER)
 def _castled(position: _Position, is_long: bool) -> _Position:
-    king = trailing_zeros(position.kings & position.own)
+    king = _lowest(position.kings & position.own)
     wing = ~(-1 << king) if is_long else -1 << king
     if not position.castling & position.own & wing:
         return _NONE
-    rook = trailing_zeros(position.castling & position.own & wing)
+    rook = _lowest(position.castling & position.own & wing)
     king_to, rook_to = king & 56 | (2 if is_long else 6), king & 56 | (3 if is_long else 5)
     both, kings_path = 1 << king | 1 << rook, _BETWEEN[king, king_to] | 1 << king_to
     paths = kings_path | _BETWEEN[rook, rook_to] | 1 << rook_to
@@ -196,7 +198,7 @@ def _standing(position: _Position) -> int:
         for target in range(64):
             origins = _origins(position, piece, target)
             while origins:
-                origin = trailing_zeros(origins)
+                origin = _lowest(origins)
                 if not _can_take_king(_moved(position, piece, origin, target, 0)):
                     return OPEN
                 origins ^= 1 << origin
@@ -258,11 +260,11 @@ def _with_right(position: _Position, castling: int, letter: int, is_chess960: bo
     king, rooks = position.kings & back_rank, position.rooks & ~position.bishops & back_rank
     if not king or not rooks or (is_white and castling & position.other):
         return 0
-    kingside = back_rank & -1 << trailing_zeros(king)
+    kingside = back_rank & -1 << _lowest(king)
     if name == ord("q"):
-        rook = 1 << trailing_zeros(rooks) & ~kingside
+        rook = 1 << _lowest(rooks) & ~kingside
     elif name == ord("k"):
-        rook = 1 << 63 - leading_zeros(rooks) & kingside
+        rook = 1 << 63 - _leading_zeros(rooks) & kingside
     elif is_chess960 and 0 <= name - _FILE_A < 8:
         rook = rooks & _FILES[name - _FILE_A]
     else:
@@ -340,7 +342,7 @@ def _after_san(position: _Position, text: bytes, at: int, end: int) -> tuple[_Po
 
     found = _NONE
     while origins:
-        origin = trailing_zeros(origins)
+        origin = _lowest(origins)
         after = _moved(position, piece, origin, target, promotion)
         if not _can_take_king(after):
             if found.own:

@@ -155,7 +155,7 @@ def event_from_json(topic: str, data: Json) -> ev.Event:
         while topic in UPCASTS:
             topic, upcast = UPCASTS[topic]
             data = upcast(data)
-        kind = TYPES[topic]
+        kind: type = TYPES[topic]
         event: ev.Event = _hook_for(kind)(data, kind)
     except Exception as error:  # cattrs lets through whatever a malformed value provokes
         raise ValueError(f"it is not a well-formed {topic}: {_describe(error)}") from error

@@ -23,6 +23,11 @@ class Position:
 
     __slots__ = ("_castling_rights", "_key", "_lacks_material", "_repetitions", "_seen", "board")
 
+    # The present position's key, and how often each has stood since the last irreversible move.
+    _key: int
+    _seen: dict[int, int]
+    _castling_rights: int
+
     def __init__(self, opening: Opening) -> None:
         self.board = QuickBoard.before(opening)
         self._begin_to_count()

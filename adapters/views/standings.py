@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Mapping
 from itertools import groupby
+from typing import TYPE_CHECKING
 
 from cuplog.adapters.views.text import (
     elo_text,
@@ -18,10 +19,12 @@ from cuplog.domain.game.ids import Stage
 from cuplog.domain.rules.league import Criterion
 from cuplog.domain.rules.tiebreak import tiebreak_in
 from cuplog.domain.tournament.events import DecidedBy
-from cuplog.projections.results.account import Matches
 from cuplog.projections.results.matches import MatchResult
 from cuplog.projections.results.standings import Standings
 from cuplog.projections.results.status import EventOutcome, OutcomeKind, Phase, TournamentStatus
+
+if TYPE_CHECKING:
+    from cuplog.projections.results.account import Matches
 
 # The wins have a column in any case.
 _TIEBREAK_TITLES: dict[str, str] = {
@@ -137,7 +140,7 @@ def _tiebreaks_shown(table: Standings) -> list[str]:
     return [each for each in table.rows[0].tiebreaks if each in _TIEBREAK_TITLES]
 
 
-def bracket_lines(bracket: Matches) -> list[str]:
+def bracket_lines(bracket: "Matches") -> list[str]:
     lines = [heading(bracket.name, bracket.status)]
     rounds = {number: list(run) for number, run in groupby(bracket.matches, lambda m: m.round)}
     for number, matches in rounds.items():

@@ -1,41 +1,21 @@
-"""The one module that knows gacrux, the library that pairs by FIDE's Dutch system.
+"""A round as gacrux pairs it, which is the library for FIDE's Dutch system.
 
 Import it only to pair a round, as gacrux loads networkx, which is slow to import.
 """
 
 from collections.abc import Iterator, Mapping
 from decimal import Decimal
-from typing import Any
 
 from gacrux.gacruxexeptions import GacruxNoLegalPairing
-from gacrux.pairingdutch import pairing_dutch
 
+from cuplog.domain.formats.gacrux_shortcuts import NOBODY, QuickPairing
 from cuplog.domain.formats.swiss_system import Board, Draw, Field, Part, Turn
 from cuplog.domain.game.ids import EntrantId
-
-# gacrux numbers the players from 1, the first seed first. Number 0 is the opponent in a bye.
-_NOBODY = 0
-_LOWEST_SCORE_GROUP = 1
-
-
-class _Pairing(pairing_dutch):  # type: ignore[misc]
-    def compute_hamilton(self, nodes: object, edges: object) -> Any:
-        """Let gacrux take its quick path for the last bracket but one in an even field too.
-
-        That path needs the lowest score group to be well linked to the group below it, which is the
-        bye. Without a bye there is nothing to link to, but gacrux finds the link wanting, and
-        matches both groups at once: in round 2 of 1,000 players that takes over a minute.
-        """
-        groups = super().compute_hamilton(nodes, edges)
-        has_bye = self.competitors[_NOBODY]["rfp"]
-        if not has_bye:
-            groups[_LOWEST_SCORE_GROUP]["cross_hamilton"] = 0
-        return groups
 
 
 def draw_round(field: Field) -> Draw | None:
     """Return the next round, its boards in no set order, or None if the rules allow no pairing."""
-    pairing = _Pairing(_tournament(field), field.round, {"experimental": [], "verbose": 0})
+    pairing = QuickPairing(_tournament(field), field.round, {"experimental": [], "verbose": 0})
     try:
         brackets = pairing.compute_pairing(checkonly=False)
     except GacruxNoLegalPairing:
@@ -44,7 +24,7 @@ def draw_round(field: Field) -> Draw | None:
     boards, bye = [], None
     for bracket in brackets:
         for pair in bracket["pairs"]:
-            if pair["b"] == _NOBODY:
+            if pair["b"] == NOBODY:
                 bye = ids[pair["w"]]
             else:
                 boards.append(Board(ids[pair["w"]], ids[pair["b"]]))

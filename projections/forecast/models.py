@@ -32,6 +32,7 @@ CUP_SAMPLES = 512
 # Of engines whose games are listed: games in all runs together, and the fewest and most runs.
 _LISTED_WORK = 10_000_000
 _LISTED_RUNS = 2048, 100_000
+_LARGE_BLOCK_BYTES = 2**24
 
 
 def has_model(account: Account) -> bool:
@@ -92,6 +93,9 @@ def played_out(account: Account, contest: Contest, settings: ModelSettings) -> O
 
 def in_order(work: Callable[[int], T], chunks: int, settings: ModelSettings) -> Iterator[T]:
     """Yield each chunk's result. Few are in flight, so memory stays flat and Ctrl-C is prompt."""
+    # glibc keeps freed memory up to twice the largest block that it has seen (see mallopt). Without
+    # this one, each chunk's arrays are paged in anew, which takes a quarter of the time.
+    np.empty(_LARGE_BLOCK_BYTES, np.uint8)
     pending: deque[Future[T]] = deque()
     with ThreadPoolExecutor(settings.threads) as pool:
         for number in range(chunks):
@@ -114,8 +118,8 @@ def sample_for(account: Account, settings: ModelSettings) -> Sample:
     if settings.has_engine_model_for(account):
         return engine_sample(belief_of(account, settings.assumptions))
     from cuplog.projections.forecast.people.beliefs import beliefs_of
-    from cuplog.projections.forecast.people.finish import RAPID
     from cuplog.projections.forecast.people.reference import speed_odds
+    from cuplog.projections.forecast.people.ties import RAPID
 
     if not isinstance(settings.parameters, Bayes):
         raise BadInputError(

@@ -11,7 +11,7 @@ from cuplog.domain.input_limits import MAX_WHAT_IF_GAMES, MAX_WHAT_IF_PLAYERS
 from cuplog.domain.rules.league import Criterion
 from cuplog.projections.forecast.models import goes_game_by_game, sample_for, simulator_for
 from cuplog.projections.forecast.odds import Odds
-from cuplog.projections.forecast.people import finish
+from cuplog.projections.forecast.people import ties
 from cuplog.projections.forecast.people.game_list import GameList
 from cuplog.projections.forecast.people.parameters import Bayes
 from cuplog.projections.forecast.playouts.contest import (
@@ -32,7 +32,7 @@ from cuplog.projections.results.account import Account
 
 # Worlds times players, which is what the page has to hold.
 _ROOM, _FEWEST_WORLDS, _MOST_WORLDS = 8000, 200, 1000
-_PLAYOFFS = {finish.FIDE2024: "2024", finish.FIDE2026: "2026", finish.COIN_KNOCKOUT: "coin"}
+_PLAYOFFS = {ties.FIDE2024: "2024", ties.FIDE2026: "2026", ties.COIN_KNOCKOUT: "coin"}
 
 
 @frozen

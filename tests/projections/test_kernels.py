@@ -23,7 +23,7 @@ def test_kernels_need_no_place_for_a_cache():
         ".".join(("cuplog", *path.relative_to(ROOT).with_suffix("").parts))
         for room in ("adapters", "projections")
         for path in (ROOT / room).rglob("*.py")
-        if any(word in path.read_text(encoding="utf-8") for word in ("njit", "import kernel"))
+        if any(word in path.read_text(encoding="utf-8") for word in ("njit", "kernels import"))
     ]
     assert len(users) > 3
     nowhere = {"NUMBA_CACHE_LOCATOR_CLASSES": "UserProvidedCacheLocator", "NUMBA_CACHE_DIR": ""}

@@ -3,11 +3,11 @@
 import numpy as np
 
 from cuplog.projections.forecast.engines.strengths import Belief
-from cuplog.projections.forecast.people.finish import LANES, Results
 from cuplog.projections.forecast.people.game_list import OPEN, GameList
+from cuplog.projections.forecast.people.lanes import LANES, Results
 from cuplog.projections.forecast.people.parameters import Reference
 from cuplog.projections.forecast.people.reference import speed_odds
-from cuplog.projections.forecast.people.simulation import PLAYOFF_MODES
+from cuplog.projections.forecast.people.ties import PLAYOFF_MODES
 from cuplog.projections.statistics.game_odds import Floats
 
 # Batches at a time: few enough for the processor's cache.

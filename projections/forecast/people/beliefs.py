@@ -4,12 +4,10 @@ import numpy as np
 from attrs import frozen
 from numpy.typing import NDArray
 
-from cuplog.projections.forecast.people.finish import Singles
 from cuplog.projections.forecast.people.game_list import OPEN, GameList, Ints
 from cuplog.projections.forecast.people.parameters import Bayes
 from cuplog.projections.forecast.people.prior import Prior, prior_of
 from cuplog.projections.forecast.people.styles import Styles
-from cuplog.projections.kernels import kernel
 from cuplog.projections.statistics.game_odds import Floats
 
 _SIGNS = np.array([[1.0, -1, 0, 0], [0, 0, 1, 1]])
@@ -33,28 +31,15 @@ class Worlds:
 
         The players are given by game, or by run and game.
         """
-        shape = len(self.strengths), white.shape[-1]
-        sides = (np.ascontiguousarray(np.broadcast_to(s, shape), np.int64) for s in (white, black))
-        weights = _logarithms(self.gaps, self.leans, self.strengths, self.styles, *sides)
-        np.exp(weights, out=weights)
+        runs, size = self.strengths.shape
+        starts = size * np.arange(runs)[:, None]
+        whites, blacks, pairs = starts + white, starts + black, size * white + black
+        gap = self.gaps.take(pairs) + self.strengths.take(whites) - self.strengths.take(blacks)
+        lean = self.leans.take(pairs) + self.styles.take(whites) + self.styles.take(blacks)
+        weights = np.stack([gap, lean, -gap])
+        np.exp(weights.clip(-30, 30, out=weights), out=weights)
         weights /= weights[0] + weights[1] + weights[2]
         return np.moveaxis(weights, 0, -1)
-
-
-@kernel(nogil=True)
-def _logarithms(
-    gaps: Singles, leans: Singles, strengths: Singles, styles: Singles, whites: Ints, blacks: Ints
-) -> Singles:
-    """Return the logarithms of the three results' weights, by result, run and game."""
-    found, most = np.empty((3, len(whites), whites.shape[1]), np.float32), np.float32(30)
-    for run in range(len(whites)):
-        for game in range(whites.shape[1]):
-            white, black = np.uint64(whites[run, game]), np.uint64(blacks[run, game])
-            gap = gaps[white, black] + strengths[run, white] - strengths[run, black]
-            lean = leans[white, black] + styles[run, white] + styles[run, black]
-            gap, found[1, run, game] = min(max(gap, -most), most), min(lean, most)
-            found[0, run, game], found[2, run, game] = gap, -gap
-    return found
 
 
 @frozen(eq=False)

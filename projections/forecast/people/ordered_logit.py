@@ -4,10 +4,11 @@ import math
 
 import numpy as np
 
-from cuplog.projections.forecast.people.finish import COIN_KNOCKOUT, LANES, Results
 from cuplog.projections.forecast.people.game_list import OPEN, GameList
+from cuplog.projections.forecast.people.lanes import LANES, Results
 from cuplog.projections.forecast.people.parameters import OrderedLogit
 from cuplog.projections.forecast.people.reference import projected
+from cuplog.projections.forecast.people.ties import COIN_KNOCKOUT
 from cuplog.projections.statistics.game_odds import Floats
 
 _PER_ELO = math.log(10) / 400

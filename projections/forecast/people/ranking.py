@@ -1,63 +1,108 @@
 """The final places of many simulated events, by the event's own tiebreak where it states one."""
 
 import numpy as np
-from attrs import frozen
 
-from cuplog.projections.forecast.people import finish
-from cuplog.projections.forecast.people.finish import Results, Singles
-from cuplog.projections.forecast.people.game_list import GameList, Ints
+from cuplog.projections.forecast.people.game_list import GameList
+from cuplog.projections.forecast.people.lanes import LANES, Results, Singles, steps
+from cuplog.projections.forecast.people.ties import SHARED, Ties
+from cuplog.projections.forecast.playouts.cards import Numbers, Schedule
+from cuplog.projections.forecast.playouts.contest import LeagueContest
+from cuplog.projections.forecast.playouts.dice import Ints
 from cuplog.projections.statistics.game_odds import Floats
 
 
-@frozen(eq=False)
-class Ties:
-    """How a model breaks ties. `odds` are the playoff's, by speed, White and Black."""
-
-    by_points_alone: bool
-    mode: int
-    odds: Floats
-
-
 class Ranking:
-    """Ranks simulated events. `results` and `lots` are as `final_places` takes them."""
+    """Ranks simulated events. Arrays are by batch, player and lane, unless they say otherwise."""
 
     def __init__(self, listed: GameList) -> None:
-        self._listed, self._tiebreak = listed, listed.account.tiebreak
+        self._tiebreak, self._size = listed.account.tiebreak, listed.size
         self._white, self._black, _ = listed.columns
         self._awarded = np.array(listed.totals(listed.awards), np.int64)
+        # By player and game. A product with these sums up each player's games.
+        everyone = np.arange(self._size)[:, None]
+        self._as_white = (everyone == self._white).astype(np.float32)
+        self._as_black = (everyone == self._black).astype(np.float32)
+        self._signs = self._as_white - self._as_black
+        black_wins = self._awarded + 2 * self._as_black.sum(axis=1)
+        self._if_black_wins_all = black_wins.astype(np.float32)[:, None]
+        # For the criteria, by side: every White, every Black, and both sides of each forfeit.
+        forfeits = [(f.white, f.black, f.half_points) for f in listed.forfeits]
+        white, black, self._forfeited = np.array(forfeits, np.int64).reshape(-1, 3).T
+        whites, blacks = np.r_[self._white, white], np.r_[self._black, black]
+        is_played = np.arange(len(whites)) < len(self._white)
+        self._schedule = Schedule(
+            self._size,
+            players=np.r_[whites, blacks],
+            others=np.r_[blacks, whites],
+            blacks=np.r_[np.zeros_like(whites), is_played],
+        )
+        self._other_points = self._awarded - listed.totals(listed.forfeits)
 
     def count(self, results: Results, lots: Singles, ties: Ties, seed: int) -> tuple[Ints, Ints]:
-        """How often each player takes each place, and the sums of their half-points."""
-        if not self._tiebreak.criteria:
-            table = self._white, self._black, self._awarded
-            return finish.final_places(
-                results, *table, lots, ties.by_points_alone, ties.mode, ties.odds, seed
-            )
-        ranks, points = self.ranks(results)
-        on_top = ranks == 0
-        if not self._tiebreak.criteria_settle_first:
-            on_top = points == points.max(axis=1, keepdims=True)
-        order = np.argsort(ranks + 0.5 * lots.transpose(0, 2, 1).reshape(ranks.shape))
-        return finish.crowned(order, on_top, ties.mode, ties.odds, seed), points.sum(axis=0)
+        """Return how often each player takes each place, and the sums of their half-points."""
+        size, points = self._size, self._points(results)
+        if self._tiebreak.criteria:
+            shared = self.ranks(results).reshape(-1, LANES, size).swapaxes(1, 2)
+            ranks = _strict_ranks(-(shared + 0.5 * lots))
+            standing = -shared if self._tiebreak.criteria_settle_first else points
+        else:
+            keys = np.multiply(lots, 0.99, dtype=float)
+            keys += points if ties.by_points_alone else self._with_tiebreaks(points, results)
+            ranks, standing = _strict_ranks(keys), points
+        # A shared first place goes by lot, which is done unless the model has its own tiebreaks.
+        if ties.mode != SHARED or not ties.by_points_alone:
+            _play_off(ranks, standing, ties, seed)
+        places = [np.bincount(ranks[:, each].ravel(), minlength=size) for each in range(size)]
+        return np.array(places), points.sum(axis=2).sum(axis=0, dtype=np.int64)
 
-    def ranks(self, results: Results) -> tuple[Ints, Ints]:
-        """By run and player: how many stand ahead by points and criteria, and the half-points."""
-        from cuplog.projections.forecast.playouts.cards import POINTS, Cards
-        from cuplog.projections.forecast.playouts.contest import LeagueContest
+    def ranks(self, results: Results) -> Ints:
+        """Return how many stand ahead by points and criteria, by run and player."""
+        played = results.swapaxes(0, 1).reshape(results.shape[1], -1)
+        forfeited = self._forfeited.astype(np.int8)[:, None].repeat(played.shape[1], axis=1)
+        scores = np.vstack([played, forfeited, 2 - played, 2 - forfeited]).T
+        cards = self._schedule.cards(scores, scores >> 1, self._other_points, np.zeros(1, int))
+        contest = LeagueContest(size=self._size, encounters=(), criteria=self._tiebreak.criteria)
+        return cards.ranks(contest, ())
 
-        size, forfeits = len(self._awarded), self._listed.forfeits
-        played = results.transpose(0, 2, 1).reshape(-1, results.shape[1])
-        rows = np.array([(f.white, f.black, f.half_points) for f in forfeits], np.int64)
-        sides: list[np.ndarray] = [self._white, self._black, played]
-        columns = zip(sides, rows.reshape(-1, 3).T, strict=True)
-        white, black, scores = (
-            np.hstack([np.broadcast_to(own, played.shape), np.tile(more, (len(played), 1))])
-            for own, more in columns
-        )
-        cards = Cards(len(played), size, np.bincount(np.r_[white[0], black[0]]).max())
-        blacks = (np.arange(white.shape[1]) < played.shape[1]).astype(np.int64)
-        cards.enter(white, black, scores, scores // 2, 0 * blacks, 0 * blacks)
-        cards.enter(black, white, 2 - scores, (2 - scores) // 2, blacks, 0 * blacks)
-        cards.sums[POINTS] += self._awarded - self._listed.totals(forfeits)
-        contest = LeagueContest(size=size, encounters=(), criteria=self._tiebreak.criteria)
-        return cards.ranks(contest, ()), cards.sums[POINTS]
+    def _points(self, results: Results) -> Singles:
+        batches, games, _ = results.shape
+        points = np.empty((batches, self._size, LANES), np.float32)
+        for part in steps(batches, games):
+            np.matmul(self._signs, results[part].astype(np.float32), out=points[part])
+        points += self._if_black_wins_all
+        return points
+
+    def _with_tiebreaks(self, points: Singles, results: Results) -> Floats:
+        """Return whole numbers that rank by points, then Sonneborn-Berger, then wins."""
+        batches, games, _ = results.shape
+        berger, wins = np.zeros_like(points), np.zeros_like(points)
+        for part in steps(batches, games):
+            scores, totals = results[part].astype(np.float32), points[part]
+            for own, other, score in (
+                (self._as_white, self._black, scores),
+                (self._as_black, self._white, 2 - scores),
+            ):
+                berger[part] += own @ (score * totals.take(other, axis=1))
+                wins[part] += own @ (score == 2).astype(np.float32)
+        most = np.float64(games + self._awarded.max() + 1)
+        return np.asarray((points * (4 * most * most) + berger) * most + wins)
+
+
+def _strict_ranks(keys: Floats) -> Numbers:
+    """Return how many stand ahead of each player: by a higher key, or the same and a lower seed."""
+    ranks = np.zeros(keys.shape, np.min_scalar_type(keys.shape[1]))
+    for player in range(1, keys.shape[1]):
+        is_ahead = (keys[:, :player] >= keys[:, player, None]).view(np.uint8)
+        ranks[:, player] = is_ahead.sum(axis=1, dtype=ranks.dtype)
+        ranks[:, :player] += 1 - is_ahead
+    return ranks
+
+
+def _play_off(ranks: Numbers, standing: Numbers, ties: Ties, seed: int) -> None:
+    """Change the ranks by a playoff in each run in which several have the highest `standing`."""
+    from cuplog.projections.forecast.people.playoff import after_playoff
+
+    on_top = standing == standing.max(axis=1, keepdims=True)
+    is_tied = on_top.sum(axis=1, dtype=np.int16) > 1
+    by_run = ranks.swapaxes(1, 2)
+    by_run[is_tied] = after_playoff(by_run[is_tied], on_top.swapaxes(1, 2)[is_tied], ties, seed)

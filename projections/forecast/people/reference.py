@@ -6,11 +6,11 @@ from typing import Any
 import numpy as np
 
 from cuplog.domain.rules.human_event import Rating
-from cuplog.projections.forecast.people.finish import LANES, Results
 from cuplog.projections.forecast.people.game_list import GameList
+from cuplog.projections.forecast.people.lanes import LANES, Results
 from cuplog.projections.forecast.people.parameters import Reference
-from cuplog.projections.forecast.people.reference_kernel import play_batches
-from cuplog.projections.forecast.people.simulation import PLAYOFF_MODES, davidson_odds
+from cuplog.projections.forecast.people.simulation import davidson_odds
+from cuplog.projections.forecast.people.ties import PLAYOFF_MODES
 from cuplog.projections.results.account import Account
 from cuplog.projections.statistics.game_odds import Floats
 
@@ -99,6 +99,9 @@ class ReferenceSimulator:
         )
 
     def play(self, batches: int, chance: np.random.Generator) -> tuple[Results, Floats]:
+        # Only here, as the other models use this module too, and numba is slow to start.
+        from cuplog.projections.forecast.people.reference_kernel import play_batches
+
         luck = chance.random((batches, len(self._columns[0]), LANES), np.float32)
         return play_batches(luck, *self._columns, *self._settings)
 

@@ -3,14 +3,21 @@ vector code. Arrays of strengths are by colour (White first), player and lane.""
 
 import numpy as np
 
-from cuplog.projections.forecast.people.finish import LANES, Results, Singles
 from cuplog.projections.forecast.people.game_list import Ints
-from cuplog.projections.kernels import kernel
+from cuplog.projections.forecast.people.lanes import LANES, Results, Singles
+from cuplog.projections.kernels import BARE, INNER, kernel
 from cuplog.projections.statistics.game_odds import Floats
 
-_compiled = kernel(nogil=True, fastmath=True, error_model="numpy")
+_FAST = {"fastmath": True, "error_model": "numpy"}
+_compiled = kernel(**INNER, **_FAST)
 # A plain literal would widen the arithmetic to double precision.
 F = np.float32
+
+
+@_compiled
+def _fill(row: Singles, value: np.float32) -> None:
+    for lane in range(LANES):
+        row[lane] = value
 
 
 @_compiled
@@ -40,14 +47,17 @@ def _sweep(
             share = strength[lane] / (strength[lane] + other[lane])
             own_surplus[lane] -= share
             own_curve[lane] += share * (F(1) - share)
-    longest[:] = 0
+    _fill(longest, F(0))
     for player in range(len(own)):
         strength, own_surplus, own_curve = own[player], surplus[player], curve[player]
         for lane in range(LANES):
             step = min(max(own_surplus[lane] / own_curve[lane], F(-0.8)), F(0.8))
             strength[lane] *= F(1) + step * (F(1) + step * F(0.5))
             longest[lane] = max(longest[lane], abs(step))
-    return F(longest.max())
+    most = F(0)
+    for lane in range(LANES):
+        most = max(most, longest[lane])
+    return most
 
 
 @_compiled
@@ -126,7 +136,6 @@ def _book(
         leader[lane] = max(leader[lane], points[lane])
 
 
-@_compiled
 def play_batches(
     luck: Singles,
     white: Ints,
@@ -142,23 +151,51 @@ def play_batches(
 
     `settings` are the draw weight, the prior weight of style, the bleed and the urge.
     """
-    nu, prior, bleed, urge = settings[0], settings[1], settings[2], settings[3]
     size, games = anchors.shape[1], len(white)
+    # The arrays are made here, as numba would take seconds to compile numpy's functions.
     results, odds = np.empty((len(luck), games, LANES), np.int8), np.zeros((games, 2))
-    fitted, roots = np.empty((2, size, LANES), F), np.empty((2, size, LANES), F)
-    scores, decisive = np.empty((2, size, LANES), F), np.empty((2, size, LANES), F)
+    fitted, roots, scores, decisive = np.empty((4, 2, size, LANES), F)
     points, work = np.empty((size, LANES), F), np.empty((3, size, LANES), F)
-    leader, moods, styles = np.empty(LANES, F), np.empty(LANES, F), np.empty(LANES, F)
+    leader, moods, styles = np.empty((3, LANES), F)
     played, terms = np.zeros((2, size), F), np.empty(5, F)
     scheduled = np.bincount(white, minlength=size) + np.bincount(black, minlength=size)
+    _play(
+        luck,
+        (white, black, given, scheduled),
+        (anchors, aggression, refits, settings),
+        max_sweeps,
+        (fitted, roots, scores, decisive, points, work, leader, moods, styles, played, terms),
+        results,
+        odds,
+    )
+    return results, odds
+
+
+@kernel(**BARE, **_FAST)
+def _play(
+    luck: Singles,
+    columns: tuple[Ints, ...],
+    model: tuple[Singles, ...],
+    max_sweeps: int,
+    scratch: tuple[Singles, ...],
+    results: Results,
+    odds: Floats,
+) -> None:
+    white, black, given, scheduled = columns
+    anchors, aggression, refits, settings = model
+    fitted, roots, scores, decisive, points, work, leader, moods, styles, played, terms = scratch
+    nu, prior, bleed, urge = settings[0], settings[1], settings[2], settings[3]
+    size, games = anchors.shape[1], len(white)
     for batch in range(len(luck)):
-        scores[:], decisive[:], points[:], leader[:], played[:] = 0, 0, 0, 0, 0
-        for side in range(2):
-            for player in range(size):
-                fitted[side, player], roots[side, player] = (
-                    anchors[side, player],
-                    np.sqrt(anchors[side, player]),
-                )
+        _fill(leader, F(0))
+        for player in range(size):
+            _fill(points[player], F(0))
+            for side in range(2):
+                played[side, player] = 0
+                _fill(scores[side, player], F(0))
+                _fill(decisive[side, player], F(0))
+                _fill(fitted[side, player], anchors[side, player])
+                _fill(roots[side, player], np.sqrt(anchors[side, player]))
         for game in range(games):
             weight, tolerance = refits[game, 0], refits[game, 1]
             for _ in range(max_sweeps if weight else 0):
@@ -190,7 +227,8 @@ def play_batches(
             if given[game] >= 0:
                 row[:] = given[game]
             else:
-                moods[:], styles[:] = 0, 0
+                _fill(moods, F(0))
+                _fill(styles, F(0))
                 for side in range(2):
                     player, other = pair[side], 1 - side
                     terms[0] = 1 / max(1, scheduled[player] - played[0, player] - played[1, player])
@@ -223,4 +261,3 @@ def play_batches(
                     leader,
                 )
                 played[side, pair[side]] += 1
-    return results, odds

@@ -7,19 +7,13 @@ from typing import Protocol
 import numpy as np
 from attrs import frozen
 
-from cuplog.domain.rules.human_event import Playoff
 from cuplog.projections.forecast.odds import GameOdds, Odds, sampling_error
-from cuplog.projections.forecast.people import finish
-from cuplog.projections.forecast.people.finish import LANES, Results
 from cuplog.projections.forecast.people.game_list import GameList, Ints
-from cuplog.projections.forecast.people.ranking import Ranking, Ties
+from cuplog.projections.forecast.people.lanes import LANES, Results
+from cuplog.projections.forecast.people.ranking import Ranking
+from cuplog.projections.forecast.people.ties import Ties
 from cuplog.projections.statistics.game_odds import Floats
 
-PLAYOFF_MODES = {
-    Playoff.SHARED: finish.SHARED,
-    Playoff.FIDE2024: finish.FIDE2024,
-    Playoff.FIDE2026: finish.FIDE2026,
-}
 # Games in a chunk: few enough for the processor's cache, enough to keep Python out of the way.
 _CHUNK_GAMES = 2**20
 

@@ -1,91 +1,56 @@
-"""Play out a league or a Swiss: first the encounters that are paired, then round after round."""
-
-from collections import Counter
-from collections.abc import Sequence
+"""Play out a league, whose encounters are all listed."""
 
 import numpy as np
 
-from cuplog.projections.forecast.playouts import quick_pairing
-from cuplog.projections.forecast.playouts.cards import BALANCE, BYES, COUNT, POINTS, STREAK, Cards
-from cuplog.projections.forecast.playouts.contest import Encounter, LeagueContest, colours
+from cuplog.projections.forecast.playouts.cards import Schedule
+from cuplog.projections.forecast.playouts.contest import LeagueContest
 from cuplog.projections.forecast.playouts.dice import Dice, Ints
 from cuplog.projections.forecast.playouts.finish import Finish
 
 
 class LeaguePlayout:
+    """Arrays by side have each encounter's first player and then its second, in playing order."""
+
     def __init__(self, contest: LeagueContest) -> None:
-        self._contest = contest
-        unpaired = contest.unpaired.games
-        counts, self._games = Counter[int](), [0] * contest.size
-        self._busy = {number: set[int]() for number in unpaired}
-        for each in contest.encounters:
-            counts.update((each.first, each.second))
-            for player in (each.first, each.second):
-                self._games[player] += sum(each.left) + sum(each.half_points) // 2
-            self._busy.get(each.round, set()).update((each.first, each.second))
-        most = max(counts.values(), default=0) + len(unpaired)
-        self._start = Cards(1, contest.size, most, for_criteria=bool(contest.criteria))
+        self._contest, size = contest, contest.size
+        rows = [
+            (e.first, e.second, *e.left, *e.half_points, *e.wins, *e.whites)
+            for e in contest.encounters
+        ]
+        # Each is by encounter and side.
+        players, left, points, wins, whites = (
+            np.array(rows, np.int32).reshape(-1, 5, 2).swapaxes(0, 1)
+        )
+        self._is_open = left.any(axis=1)
+        self._open_players, self._left = players[self._is_open].T, left[self._is_open].T
+        self._known_points, self._known_wins, self._whites = points, wins, whites + left
+        self._players, self._others = players.ravel(), players[:, ::-1].ravel()
+        self._blacks = self._whites[:, ::-1].ravel()
+        self._schedule = Schedule(size, self._players, self._others, self._blacks)
+        games = left.sum(axis=1) + points.sum(axis=1) // 2
+        self._games = np.bincount(self._players, games.repeat(2), size).astype(int).tolist()
+        self._rest_points, self._byes = np.zeros((2, size), np.int32)
         for rest in contest.rests:
-            self._start.sums[[POINTS, BYES], 0, rest.player] += rest.half_points, rest.is_bye
-            self._busy.get(rest.round, set()).add(rest.player)
-        if over := [each for each in contest.encounters if not any(each.left)]:
-            self._enter(self._start, self._columns(over), None)
-        self._open = self._columns(contest.open) if contest.open else None
+            self._rest_points[rest.player] += rest.half_points
+            self._byes[rest.player] += rest.is_bye
 
     def play(self, dice: Dice) -> Finish:
-        cards, unpaired = self._start.copied(dice.runs), self._contest.unpaired
-        if self._open is not None:
-            self._enter(cards, self._open, dice)
-        for number, games in unpaired.games.items():
-            if present := [each for each in unpaired.order if each not in self._busy[number]]:
-                self._play_round(cards, dice, np.array(present), number, games)
-        return Finish(cards.ranks(self._contest, self._games), cards.sums[POINTS])
+        cards = self._schedule.cards(*self._play_listed(dice), self._rest_points, self._byes)
+        return Finish(cards.ranks(self._contest, self._games), cards.points)
 
-    def _play_round(self, cards: Cards, dice: Dice, present: Ints, number: int, games: int) -> None:
-        scoring = self._contest.scoring
-        white, black, bye = self._pair(cards, present, number, games)
-        if len(present) % 2:
-            cards.sums[POINTS, np.arange(dice.runs), bye] += games * scoring.bye_half_points
-            cards.sums[BYES, np.arange(dice.runs), bye] += 1
-        whites, blacks = colours(games)
-        wins, draws = dice.play(white, black, whites, blacks)
-        losses, each = games - wins - draws, np.ones(white.shape[1], np.int64)
-        colour = each * (1 if self._contest.unpaired.in_halves else whites - blacks)
-        cards.enter(white, black, self._points(wins, draws, losses), wins, each * blacks, colour)
-        cards.enter(black, white, self._points(losses, draws, wins), losses, each * whites, -colour)
+    def _play_listed(self, dice: Dice) -> tuple[Ints, Ints]:
+        """Play the games that are left. Return the half-points and the wins, by run and side."""
+        points = self._known_points[..., None].repeat(dice.runs, axis=2)
+        wins = self._known_wins[..., None].repeat(dice.runs, axis=2)
+        if self._is_open.any():
+            first, second = (np.tile(each, (dice.runs, 1)) for each in self._open_players)
+            won, drawn = dice.play(first, second, *self._left)
+            lost = self._left.sum(axis=0) - won - drawn
+            for side, (own, theirs) in enumerate([(won, lost), (lost, won)]):
+                points[self._is_open, side] += self._points(own, drawn, theirs).T
+                wins[self._is_open, side] += own.T
+        return points.reshape(-1, dice.runs).T, wins.reshape(-1, dice.runs).T
 
     def _points(self, wins: Ints, draws: Ints, losses: Ints) -> Ints:
         loss, draw, win = self._contest.scoring.by_result
         return win * wins + draw * draws + loss * losses
-
-    def _pair(
-        self, cards: Cards, present: Ints, number: int, games: int
-    ) -> tuple[Ints, Ints, Ints]:
-        points, balances, streaks, byes = (cards.sums[k] for k in (POINTS, BALANCE, STREAK, BYES))
-        return quick_pairing.pair(
-            *(present, self._contest.unpaired.in_halves, number, games),
-            *(points, balances, streaks, byes, cards.opponents, cards.sums[COUNT]),
-        )
-
-    @staticmethod
-    def _columns(encounters: Sequence[Encounter]) -> Ints:
-        """Return the encounters as an array, by field, side and encounter."""
-        rows = [((e.first, e.second), e.left, e.half_points, e.wins, e.whites) for e in encounters]
-        return np.ascontiguousarray(np.moveaxis(np.array(rows, np.int64), 0, -1))
-
-    def _enter(self, cards: Cards, columns: Ints, dice: Dice | None) -> None:
-        runs, (_, left, _, _, whites) = len(cards.scores), columns
-        players, _, points, wins, _ = columns[:, :, None].repeat(runs, 2)
-        if dice:
-            won, drawn = dice.play(players[0], players[1], left[0], left[1])
-            more = np.array([won, left.sum(axis=0) - won - drawn])
-            points, wins = points + self._points(more, drawn, more[::-1]), wins + more
-        whites = whites + left
-        is_played = whites.any(axis=0).astype(np.int64)
-        colour = is_played if self._contest.unpaired.in_halves else np.sign(whites[0] - whites[1])
-        sides = players, players[::-1], points, wins
-        # Turn about, so that each card has its encounters in the order of the rounds.
-        cards.enter(
-            *(np.stack(both, -1).reshape(runs, -1) for both in sides),
-            *(np.stack(both, -1).ravel() for both in (whites[::-1], (colour, -colour))),
-        )

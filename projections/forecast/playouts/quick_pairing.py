@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from cuplog.projections.forecast.playouts.dice import Ints
-from cuplog.projections.kernels import BARE, kernel
+from cuplog.projections.kernels import BARE, INNER, ZERO, kernel
 
 _MAX_BALANCE = 2
 # Opponents tried, beyond one for each player, before neighbours are taken to have no pairing.
@@ -33,7 +33,7 @@ def _may_meet(opponents: Ints, counts: Ints, wishes: Ints, one: int, other: int)
     return not _has_met(opponents, one, other, 0, counts[one])
 
 
-@kernel(**BARE)
+@kernel(**INNER)
 def _in_halves(
     line: Ints,
     size: int,
@@ -113,7 +113,7 @@ def _in_halves(
         floaters = left
 
 
-@kernel(**BARE)
+@kernel(**INNER)
 def _neighbours(
     line: Ints,
     size: int,
@@ -155,7 +155,6 @@ def _neighbours(
     return False
 
 
-@kernel(nogil=True)
 def pair(
     order: Ints,
     in_halves: bool,
@@ -172,14 +171,35 @@ def pair(
 
     Return who has White first, who Black, and who has the bye, or -1.
     """
-    runs, present, size = len(points), len(order), len(order) // 2 * 2
-    white, black = np.empty((runs, size // 2), np.int64), np.empty((runs, size // 2), np.int64)
+    runs, present = len(points), len(order)
+    # The arrays are made here, as numba would take a second to compile numpy's functions.
+    white, black = np.empty((2, runs, present // 2), np.int64)
     bye, starts = np.full(runs, -1), np.empty(points.max() + 2, np.int64)
+    pool, wishes = np.empty((2, points.shape[1]), np.int64)
     # Unsigned players are quicker as indices, as they cannot count from the end.
-    players, pool = order.astype(np.uint32), np.empty(present, np.int64)
-    line: Any = np.empty(present, np.uint32)
-    pairs: Any = np.empty(present, np.uint32)
-    wishes = np.empty(points.shape[1], np.int64)
+    players: Any = order.astype(np.uint32)
+    line, pairs = np.empty((2, present), np.uint32)
+    cards = points, balances, streaks, byes, opponents, counts
+    scratch = starts, line, wishes, pool, pairs
+    _pair(players, in_halves, number, games, cards, scratch, white, black, bye)
+    return white, black, bye
+
+
+@kernel(**BARE)
+def _pair(
+    players: Ints,
+    in_halves: bool,
+    number: int,
+    games: int,
+    cards: tuple[Ints, ...],
+    scratch: tuple[Ints, ...],
+    white: Ints,
+    black: Ints,
+    bye: Ints,
+) -> None:
+    points, balances, streaks, byes, opponents, counts = cards
+    starts, line, wishes, pool, pairs = scratch
+    runs, present, size = len(points), len(players), len(players) // 2 * 2
     for run in range(runs):
         scores, balance, met, count = points[run], balances[run], opponents[run], counts[run]
         starts[:] = 0
@@ -204,7 +224,7 @@ def pair(
                 wishes[each] = _WISHES[excess + 2, streak + 2]
             _in_halves(line, size, scores, wishes, met, count, pool, pairs)
         elif size:
-            most, forgotten = _MAX_BALANCE if games == 1 else 2 * number, 0
+            most, forgotten = _MAX_BALANCE if games == 1 else 2 * number, ZERO
             while not _neighbours(line, size, balance, most, met, count, forgotten, pool, pairs):
                 forgotten += 1
                 most = most if forgotten < number else 2 * number
@@ -222,4 +242,3 @@ def pair(
                 is_white = games == 1 and scores[one] == scores[other] and number % 4 > 1
             white[run, board] = pairs[2 * board + 1 - is_white]
             black[run, board] = pairs[2 * board + is_white]
-    return white, black, bye

@@ -21,9 +21,13 @@ _CHUNK_WORK = 2**18
 
 
 def playout_of(contest: Contest) -> LeaguePlayout | KnockoutPlayout:
-    return (
-        LeaguePlayout(contest) if isinstance(contest, LeagueContest) else KnockoutPlayout(contest)
-    )
+    if isinstance(contest, KnockoutContest):
+        return KnockoutPlayout(contest)
+    if not contest.has_unpaired_rounds:
+        return LeaguePlayout(contest)
+    from cuplog.projections.forecast.playouts.swiss import SwissPlayout
+
+    return SwissPlayout(contest)
 
 
 def chunk_sizes(runs: int, work: int) -> list[int]:

@@ -16,7 +16,7 @@ from cuplog.domain.rules.stated_rules import EventFormat, StatedRules
 from cuplog.domain.rules.tiebreak import Tiebreak
 from cuplog.projections.findings import Findings
 from cuplog.projections.forecast.playouts.from_account import contest_of
-from cuplog.projections.forecast.playouts.league import LeaguePlayout
+from cuplog.projections.forecast.playouts.tally import playout_of
 from cuplog.projections.forecast.predict import forecast
 from cuplog.projections.forecast.race import title_race
 from cuplog.projections.forecast.settings import ModelSettings
@@ -75,7 +75,7 @@ def test_a_swiss_is_played_out_to_the_table_that_its_games_would_make(criterion)
         }
         account, dice = account_of(listings, **rules), WhiteWins()
         contest, names = contest_of(account), account.names
-        finish = LeaguePlayout(contest).play(dice)
+        finish = playout_of(contest).play(dice)
         listings += [listing(4, names[one], names[other], PLAYED[0]) for one, other in dice.games]
         for bye in set(contest.unpaired.order).difference(*dice.games):
             listings.append(listing(4, names[bye], "", FORFEITS[0]))

@@ -62,7 +62,7 @@ def test_the_forecast_ranks_as_the_table_does(size, cycles, criteria, chance):
     forfeit = Award(first.round, first.white, first.black, *chance.choice([(2, 0), (0, 2), (0, 0)]))
     event = evolve(event, fixtures=(chance.choice([first, forfeit]), *others))
     games = GameList.of(account_of(event.with_tiebreak(Tiebreak(tuple(criteria)))))
-    ranks, _ = Ranking(games).ranks(games.columns[2].astype(np.int8)[None, :, None])
+    ranks = Ranking(games).ranks(games.columns[2].astype(np.int8)[None, :, None])
     table = {row.entrant_id - 1: row.rank - 1 for row in games.account.standings.rows}
     assert dict(enumerate(ranks[0].tolist())) == table
 

@@ -16,6 +16,8 @@ from cuplog.projections.forecast.engines.strengths import Belief, belief_of
 from cuplog.projections.forecast.odds import Odds
 from cuplog.projections.forecast.people.game_list import GameList
 from cuplog.projections.forecast.people.parameters import Bayes, Reference
+from cuplog.projections.forecast.people.reference import speed_odds
+from cuplog.projections.forecast.people.ties import PLAYOFF_MODES, RAPID, SHARED, Ties
 from cuplog.projections.forecast.playouts.contest import Contest
 from cuplog.projections.forecast.playouts.dice import Dice, Sample, Worlds
 from cuplog.projections.forecast.playouts.from_account import can_be_played_out, contest_of
@@ -78,17 +80,41 @@ def played_out(account: Account, contest: Contest, settings: ModelSettings) -> O
     contest = contest if account.format.lists_every_game else contest.merged()
     sample = sample_for(account, settings)
     playout, counts = tally.playout_of(contest), tally.Tally(contest)
-    sizes = tally.chunk_sizes(
-        1 if contest.is_over else settings.runs or contest.usual_runs, contest.work
-    )
+    playoff = playoff_of(account, settings)
+    is_settled = contest.is_over and not playoff
+    runs = 1 if is_settled else settings.runs or contest.usual_runs
+    sizes = tally.chunk_sizes(runs, contest.work)
 
     def chunk(number: int) -> "tuple[Dice, Finish]":
         dice = tally.dice_for(sample, settings.seed, number, sizes[number])
-        return dice, playout.play(dice)
+        finish = playout.play(dice)
+        return dice, _after_playoff(finish, account, playoff, dice) if playoff else finish
 
     for dice, finish in in_order(chunk, len(sizes), settings):
         counts.add(dice, finish)
     return counts.odds(account.names)
+
+
+def playoff_of(account: Account, settings: ModelSettings) -> Ties | None:
+    """Return the playoff that the forecast plays for first place, if it plays one."""
+    if goes_game_by_game(account):
+        model = simulator_for(GameList.of(account), settings)
+        ties = Ties(model.by_points_alone, model.playoff_mode, model.playoff_odds)
+    elif account.format.lists_every_game:
+        mode = PLAYOFF_MODES[account.tiebreak.playoff]
+        ties = Ties(by_points_alone=True, mode=mode, odds=speed_odds(account, Reference()))
+    else:
+        return None
+    return None if ties.mode == SHARED else ties
+
+
+def _after_playoff(finish: "Finish", account: Account, playoff: Ties, dice: Dice) -> "Finish":
+    from cuplog.projections.forecast.people.playoff import after_playoff
+
+    standing = -finish.ranks if account.tiebreak.criteria_settle_first else finish.half_points
+    on_top = standing == standing.max(axis=1, keepdims=True)
+    seed = int(dice.chance.integers(2**62))
+    return evolve(finish, ranks=after_playoff(finish.ranks, on_top, playoff, seed))
 
 
 def in_order(work: Callable[[int], T], chunks: int, settings: ModelSettings) -> Iterator[T]:
@@ -118,8 +144,6 @@ def sample_for(account: Account, settings: ModelSettings) -> Sample:
     if settings.has_engine_model_for(account):
         return engine_sample(belief_of(account, settings.assumptions))
     from cuplog.projections.forecast.people.beliefs import beliefs_of
-    from cuplog.projections.forecast.people.reference import speed_odds
-    from cuplog.projections.forecast.people.ties import RAPID
 
     if not isinstance(settings.parameters, Bayes):
         raise BadInputError(

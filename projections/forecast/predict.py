@@ -10,10 +10,10 @@ from cuplog.domain.rules.tiebreak import Playoff, Tiebreak
 from cuplog.projections.findings import Action, Finding, Findings
 from cuplog.projections.forecast import paths
 from cuplog.projections.forecast.cuts import Cuts, with_cuts
-from cuplog.projections.forecast.models import check_model, goes_game_by_game, odds_of
+from cuplog.projections.forecast.models import check_model, odds_of
 from cuplog.projections.forecast.people.parameters import Bayes
 from cuplog.projections.forecast.people.prior import styles_of
-from cuplog.projections.forecast.playouts.contest import Contest
+from cuplog.projections.forecast.playouts.contest import Contest, games_left
 from cuplog.projections.forecast.playouts.from_account import contest_of, likely_leavers
 from cuplog.projections.forecast.playouts.still_open import places_open
 from cuplog.projections.forecast.race import DEFAULT_BUDGET, Chances, title_race
@@ -86,8 +86,7 @@ def _race(account: Account, contest: Contest, budget: int) -> list[Chances]:
     # A test may end before its schedule does.
     if not format.goes_by_points or account.definition.sprt or is_too_large:
         return [Chances(None, None)] * contest.size
-    remaining = [(each.first, each.second, sum(each.left)) for each in contest.merged().open]
-    return title_race(contest.half_points, remaining, budget, account.definition.scoring)
+    return title_race(contest.half_points, games_left(contest), budget, account.definition.scoring)
 
 
 def _guesses(account: Account) -> list[Finding]:
@@ -111,8 +110,8 @@ def _with_stated_rules(
     open.
     """
     format, tiebreak = account.format, account.tiebreak
-    if not goes_game_by_game(account):
-        tiebreak = Tiebreak(tiebreak.criteria)  # only the kernel plays a playoff
+    if not format.lists_every_game:
+        tiebreak = Tiebreak(tiebreak.criteria)  # a Swiss is forecast without its playoff
     leaders = tuple(name for name, race in found.title_race.items() if race.best_place == 1)
     is_a_tie = is_over and len(leaders) > 1 and tiebreak.playoff is Playoff.SHARED
     return evolve(

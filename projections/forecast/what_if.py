@@ -9,10 +9,9 @@ from attrs import frozen
 from cuplog.domain.formats.outlook import Seat
 from cuplog.domain.input_limits import MAX_WHAT_IF_GAMES, MAX_WHAT_IF_PLAYERS
 from cuplog.domain.rules.league import Criterion
-from cuplog.projections.forecast.models import goes_game_by_game, sample_for, simulator_for
+from cuplog.projections.forecast.models import playoff_of, sample_for
 from cuplog.projections.forecast.odds import Odds
 from cuplog.projections.forecast.people import ties
-from cuplog.projections.forecast.people.game_list import GameList
 from cuplog.projections.forecast.people.parameters import Bayes
 from cuplog.projections.forecast.playouts.contest import (
     Both,
@@ -170,10 +169,9 @@ def _worlds(sample: Sample, size: int, seed: int) -> tuple[Chances, Chances | No
 
 def _league(account: Account, contest: LeagueContest, settings: ModelSettings) -> LeagueLeft:
     playoff, criteria, unpaired = None, list(contest.criteria), contest.unpaired
-    if goes_game_by_game(account):
-        simulator = simulator_for(GameList.of(account), settings)
-        if rules := _PLAYOFFS.get(simulator.playoff_mode):
-            playoff = PlayoffOdds(rules, simulator.playoff_odds.round(3).tolist())
+    if played := playoff_of(account, settings):
+        playoff = PlayoffOdds(_PLAYOFFS[played.mode], played.odds.round(3).tolist())
+    if account.format.lists_every_game:
         criteria = criteria if account.tiebreak.criteria_settle_first else []
     return LeagueLeft(
         # Games that are over matter only to the tiebreaks and the pairings.

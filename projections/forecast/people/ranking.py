@@ -5,9 +5,10 @@ import numpy as np
 from cuplog.projections.forecast.people.game_list import GameList
 from cuplog.projections.forecast.people.lanes import LANES, Results, Singles, steps
 from cuplog.projections.forecast.people.ties import SHARED, Ties
-from cuplog.projections.forecast.playouts.cards import Numbers, Schedule
+from cuplog.projections.forecast.playouts.cards import Schedule
 from cuplog.projections.forecast.playouts.contest import LeagueContest
 from cuplog.projections.forecast.playouts.dice import Ints
+from cuplog.projections.forecast.playouts.sides import Numbers
 from cuplog.projections.statistics.game_odds import Floats
 
 

@@ -4,7 +4,6 @@ This is `PointsTable` again, for speed. A property test holds the two together.
 """
 
 from collections.abc import Sequence
-from typing import Any
 
 import numpy as np
 from attrs import frozen
@@ -13,9 +12,9 @@ from numpy.typing import NDArray
 from cuplog.domain.rules.league import Criterion
 from cuplog.projections.forecast.playouts.contest import LeagueContest
 from cuplog.projections.forecast.playouts.dice import Ints
-from cuplog.projections.forecast.playouts.fide import opponents_values
-
-Numbers = NDArray[Any]
+from cuplog.projections.forecast.playouts.fide import with_unplayed_rounds
+from cuplog.projections.forecast.playouts.sides import Numbers, Sides
+from cuplog.projections.statistics.game_odds import Floats
 
 # Up to so many players, comparing each two is quicker than sorting.
 _MOST_COMPARED = 32
@@ -25,16 +24,17 @@ _MOST_COMPARED = 32
 class Cards:
     """The players' cards, by run and player. An array that no run changes may hold just one.
 
-    `opponents` and `scores` are by encounter too, of which each player has `counts`.
+    `opponents`, `scores` and `is_filled` are by run and side. A side that is not filled scores 0.
     """
 
     points: Ints
     wins: Ints
     blacks: Ints
     byes: Ints
-    counts: Ints
+    sides: Sides
     opponents: Ints
     scores: Ints
+    is_filled: NDArray[np.bool_]
 
     def ranks(self, contest: LeagueContest, games: Sequence[int]) -> Ints:
         """Return how many stand ahead of each player, by run and player."""
@@ -50,16 +50,21 @@ class Cards:
                 ranks = _split(ranks, self._values(criterion, contest))
         return ranks
 
-    @property
-    def _is_filled(self) -> NDArray[np.bool_]:
-        return np.arange(self.opponents.shape[2]) < self.counts[..., None]
-
     def _of_opponents(self, values: Numbers) -> Numbers:
-        """Turn values by run and player into the opponent's in each encounter."""
+        """Turn values by run and player into the opponent's, by run and side."""
         if len(self.opponents) == 1:
             return np.asfortranarray(values)[:, self.opponents[0]]
         starts = values.shape[1] * np.arange(len(values))
-        return np.asarray(values.take(starts[:, None, None] + self.opponents))
+        return np.asarray(values.take(starts[:, None] + self.opponents))
+
+    def _opponents_total(self, criterion: Criterion, points: Floats) -> tuple[Floats, Floats]:
+        """Return the sum of the opponents' points, and the lowest if the criterion cuts it."""
+        theirs = self._of_opponents(points)
+        weights = self.scores if criterion is Criterion.SONNEBORN_BERGER else self.is_filled
+        total = self.sides.totals(theirs * weights)
+        if criterion is not Criterion.BUCHHOLZ_CUT_1:
+            return total, np.zeros_like(total)
+        return total, self.sides.lowest(np.where(self.is_filled, theirs, np.inf))
 
     def _values(self, criterion: Criterion, contest: LeagueContest) -> Numbers:
         if criterion is Criterion.MOST_BLACKS:
@@ -69,25 +74,26 @@ class Cards:
             new_byes = self.byes - np.bincount(np.array(had, int), minlength=contest.size)
             if criterion is Criterion.WINS:
                 return np.asarray(self.wins + fide.wins + new_byes * fide.bye_wins)
-            encounters = self.opponents, self.scores, self.counts
-            return opponents_values(criterion, fide, self.points, new_byes, encounters)
+            adjusted = self.points + np.array(fide.adjustments, float)
+            played = self._opponents_total(criterion, adjusted)
+            return with_unplayed_rounds(criterion, fide, self.points, new_byes, *played)
         if criterion is Criterion.WINS:
             return self.wins
-        theirs, is_filled = self._of_opponents(self.points), self._is_filled
-        weights = self.scores if criterion is Criterion.SONNEBORN_BERGER else is_filled
-        total = np.einsum("rpe,rpe->rp", theirs, weights, dtype=np.int64)
+        total, lowest = self._opponents_total(criterion, self.points.astype(float))
         if criterion is Criterion.BUCHHOLZ_CUT_1:
             # For whoever has fewer encounters than another, a missing one is cut.
-            has_all = (self.counts == self.counts.max(axis=1, keepdims=True)) & (self.counts > 0)
-            total -= has_all * theirs.min(axis=2, where=is_filled, initial=self.points.max())
-        return np.asarray(total)
+            counts = self.sides.totals(self.is_filled)
+            has_all = (counts == counts.max(axis=1, keepdims=True)) & (counts > 0)
+            total -= np.where(has_all, lowest, 0)
+        return total
 
     def _by_head_to_head(self, ranks: Ints, stake: int) -> Ints:
         """Part equals by the games among them, and again among those who are still level."""
-        is_level = (self._of_opponents(ranks) == ranks[..., None]) & self._is_filled
-        run, player, encounter = np.unravel_index(np.flatnonzero(is_level), is_level.shape)
-        opponent = np.broadcast_to(self.opponents, is_level.shape)[run, player, encounter]
-        scores, runs = self.scores[run, player, encounter], np.arange(len(ranks))
+        is_level = (self._of_opponents(ranks) == ranks[:, self.sides.players]) & self.is_filled
+        run, side = np.divmod(np.flatnonzero(is_level), is_level.shape[1])
+        player, scores = self.sides.players[side], self.scores[run, side]
+        opponent = np.broadcast_to(self.opponents, is_level.shape)[run, side]
+        runs = np.arange(len(ranks))
         ranks = ranks.copy()
         while len(run):
             # Only the runs that have such games left, numbered anew.
@@ -103,38 +109,24 @@ class Cards:
 
 
 class Schedule:
-    """Encounters that are the same in every run. Each has two sides, one for either player.
-
-    `players`, `others` and `blacks` are by side.
-    """
+    """Encounters that are the same in every run. `players`, `others` and `blacks` are by side."""
 
     def __init__(self, size: int, players: Ints, others: Ints, blacks: Ints) -> None:
-        self.counts: Ints = np.bincount(players, minlength=size)
-        self._is_filled = np.arange(self.counts.max()) < self.counts[:, None]
-        # By player and encounter.
-        self._sides = np.zeros(self._is_filled.shape, np.int64)
-        self._sides[self._is_filled] = np.argsort(players, kind="stable")
-        self._opponents = self._by_player(others[None])
-        self._blacks = self._by_player(blacks[None]).sum(axis=2)
+        self.sides, self.others, self.blacks = Sides(size, players), others, blacks
+        self._all_blacks = self.sides.totals(blacks[None])
 
     def cards(self, scores: Ints, wins: Ints, other_points: Ints, byes: Ints) -> Cards:
         """Return the cards. `scores` and `wins` are by run and side, the others by player."""
-        own_scores = self._by_player(scores)
         return Cards(
-            points=own_scores.sum(axis=2, dtype=np.int32) + other_points,
-            wins=self._by_player(wins).sum(axis=2, dtype=np.int32),
-            blacks=self._blacks,
+            points=self.sides.totals(scores) + other_points,
+            wins=self.sides.totals(wins),
+            blacks=self._all_blacks,
             byes=byes[None],
-            counts=self.counts[None],
-            opponents=self._opponents,
-            scores=own_scores,
+            sides=self.sides,
+            opponents=self.others[None],
+            scores=scores,
+            is_filled=np.ones((1, len(self.others)), bool),
         )
-
-    def _by_player(self, by_side: Ints) -> Ints:
-        # With the runs side by side in memory, numpy's innermost loops are long ones.
-        values = np.asfortranarray(by_side)[:, self._sides]
-        values[:, ~self._is_filled] = 0
-        return values
 
 
 def _ranks_by(values: Numbers) -> Ints:

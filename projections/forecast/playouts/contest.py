@@ -238,6 +238,11 @@ class KnockoutContest:
 Contest = LeagueContest | KnockoutContest
 
 
+def games_left(contest: Contest) -> list[tuple[int, int, int]]:
+    """Return each two players who are yet to meet, with the number of their games."""
+    return [(each.first, each.second, sum(each.left)) for each in contest.merged().open]
+
+
 def usual_runs_for(work: int) -> int:
     return min(max(1000, _PAIRED_WORK // (work + 1) // 1000 * 1000), 20_000)
 

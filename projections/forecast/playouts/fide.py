@@ -8,25 +8,22 @@ from cuplog.projections.forecast.playouts.dice import Ints
 from cuplog.projections.statistics.game_odds import Floats
 
 
-def opponents_values(
+def with_unplayed_rounds(
     criterion: Criterion,
     terms: FideTerms,
     points: Ints,
     new_byes: Ints,
-    encounters: tuple[Ints, Ints, Ints],
+    total: Floats,
+    lowest: Floats,
 ) -> Floats:
     """Return Buchholz, its cut or Sonneborn-Berger, by run and player.
 
-    `encounters` are the opponents and the scores, by run, player and encounter, and their counts.
+    `total` is that of the games that were played, and `lowest` the weakest opponent's score.
     """
-    opponents, scores, counts = encounters
-    weighs, runs = criterion is Criterion.SONNEBORN_BERGER, np.arange(len(points))[:, None, None]
+    weighs = criterion is Criterion.SONNEBORN_BERGER
     adjusted = points + np.array(terms.adjustments, float)
-    theirs, is_filled = adjusted[runs, opponents], np.arange(opponents.shape[2]) < counts[..., None]
     for_a_bye = np.minimum(points, terms.most_for_a_bye).astype(float)
-    total = (theirs * (scores if weighs else is_filled)).sum(axis=2)
-    total += new_byes * for_a_bye * (terms.bye_half_points if weighs else 1)
-    lowest = theirs.min(axis=2, where=is_filled, initial=np.inf)
+    total = total + new_byes * for_a_bye * (terms.bye_half_points if weighs else 1)
     lowest = np.where(new_byes, np.minimum(lowest, for_a_bye), lowest)
     lowest_voluntary = np.full(points.shape, np.inf)
     for player, opponent, half_points, is_voluntary in terms.unplayed:

@@ -24,11 +24,14 @@ class LeaguePlayout:
         self._is_open = left.any(axis=1)
         self._open_players, self._left = players[self._is_open].T, left[self._is_open].T
         self._known_points, self._known_wins, self._whites = points, wins, whites + left
-        self._players, self._others = players.ravel(), players[:, ::-1].ravel()
-        self._blacks = self._whites[:, ::-1].ravel()
-        self._schedule = Schedule(size, self._players, self._others, self._blacks)
+        self._schedule = Schedule(
+            size,
+            players=players.ravel(),
+            others=players[:, ::-1].ravel(),
+            blacks=self._whites[:, ::-1].ravel(),
+        )
         games = left.sum(axis=1) + points.sum(axis=1) // 2
-        self._games = np.bincount(self._players, games.repeat(2), size).astype(int).tolist()
+        self._games = self._schedule.sides.totals(games.repeat(2)[None])[0].tolist()
         self._rest_points, self._byes = np.zeros((2, size), np.int32)
         for rest in contest.rests:
             self._rest_points[rest.player] += rest.half_points

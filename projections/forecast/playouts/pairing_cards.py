@@ -4,6 +4,7 @@ import numpy as np
 
 from cuplog.projections.forecast.playouts.cards import Cards
 from cuplog.projections.forecast.playouts.dice import Ints
+from cuplog.projections.forecast.playouts.sides import Sides
 from cuplog.projections.kernels import BARE, kernel
 
 # What a card sums up. The balance is Whites less Blacks.
@@ -38,14 +39,16 @@ class PairingCards:
         _enter(self.sums, self.opponents, self.scores, *alike)
 
     def final(self) -> Cards:
+        runs, size, most = self.scores.shape
         return Cards(
             points=self.sums[POINTS],
             wins=self.sums[WINS],
             blacks=self.sums[BLACKS],
             byes=self.sums[BYES],
-            counts=self.sums[COUNT],
-            opponents=self.opponents,
-            scores=self.scores,
+            sides=Sides(size, np.arange(size).repeat(most)),
+            opponents=self.opponents[..., :most].reshape(runs, -1),
+            scores=self.scores.reshape(runs, -1),
+            is_filled=(np.arange(most) < self.sums[COUNT, ..., None]).reshape(runs, -1),
         )
 
 

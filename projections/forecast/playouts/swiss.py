@@ -35,12 +35,14 @@ class SwissPlayout(LeaguePlayout):
         self._colours = np.outer(firsts_colours, [1, -1]).ravel()
 
     def play(self, dice: Dice) -> Finish:
-        contest, unpaired = self._contest, self._contest.unpaired
-        most = self._schedule.counts.max() + len(unpaired.games)
+        contest, unpaired, listed = self._contest, self._contest.unpaired, self._schedule
+        most = listed.sides.counts.max() + len(unpaired.games)
         cards = PairingCards(dice.runs, contest.size, most, for_criteria=bool(contest.criteria))
         cards.sums[POINTS], cards.sums[BYES] = self._rest_points, self._byes
-        players, others = (np.tile(each, (dice.runs, 1)) for each in (self._players, self._others))
-        cards.enter(players, others, *self._play_listed(dice), self._blacks, self._colours)
+        players, others = (
+            np.tile(each, (dice.runs, 1)) for each in (listed.sides.players, listed.others)
+        )
+        cards.enter(players, others, *self._play_listed(dice), listed.blacks, self._colours)
         for number, games in unpaired.games.items():
             if present := [each for each in unpaired.order if each not in self._busy[number]]:
                 self._play_round(cards, dice, np.array(present), number, games)

@@ -101,7 +101,8 @@ class Tally:
         ]
         found = names, places, self._points / runs, games, runs
         if not isinstance(contest, KnockoutContest):
-            return Odds(*found, 0.0 if contest.is_over else sampling_error(places, runs))
+            is_exact = contest.is_over and runs == 1
+            return Odds(*found, 0.0 if is_exact else sampling_error(places, runs))
         matches = [
             MatchOdds(seat.round, seat.match, duel.first, duel.second, wins / runs)
             for (seat, duel), wins in zip(

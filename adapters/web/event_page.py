@@ -22,11 +22,13 @@ from cuplog.domain.game.ids import Stage
 from cuplog.domain.input_limits import MAX_PAGE_FORECAST_FIELD
 from cuplog.domain.rules.entrants import NO_PROFILE
 from cuplog.projections.forecast.models import has_model
+from cuplog.projections.forecast.playouts.contest import games_left
 from cuplog.projections.forecast.playouts.from_account import contest_of
 from cuplog.projections.forecast.predict import forecast
 from cuplog.projections.forecast.race import enough_to_clinch
 from cuplog.projections.forecast.result import Forecast
 from cuplog.projections.forecast.settings import ModelSettings
+from cuplog.projections.forecast.what_if import what_if_of
 from cuplog.projections.results.account import Account
 from cuplog.projections.results.bracket import Bracket
 from cuplog.projections.results.sprt_progress import at_stop, sprt_progress
@@ -120,13 +122,10 @@ def analysis_of(account: Account, pool: Pool, settings: ModelSettings) -> Analys
     analysis = Analysis(pool=ratings_in_detail(pool))
     if len(account.names) > MAX_PAGE_FORECAST_FIELD or not has_model(account):
         return analysis
-    # It brings in numba, which a preview's tables should not wait for.
-    from cuplog.projections.forecast.what_if import what_if_of
-
     found = forecast(account, settings, RACE_BUDGET)
     what_if = what_if_of(account, settings, found.odds)
     if account.format.goes_by_points and account.format.schedule() is not None:
-        remaining = [(each.first, each.second, sum(each.left)) for each in contest_of(account).open]
+        remaining = games_left(contest_of(account))
         analysis = evolve(
             analysis,
             most_points=_most_points(account, found, remaining),

@@ -54,7 +54,6 @@ _KINDS = {
 }
 # The winners' games of a round 2 may be all that has finished of it, in any format.
 _ROUNDS_THAT_PROVE_A_KNOCKOUT = 3
-_USUAL_SCORINGS = (None, USUAL_SCORING)
 
 
 class UntoldFormatError(BadInputError):
@@ -206,9 +205,6 @@ def _as_stated(
         tiebreak = Tiebreak()
     elif kind is Kind.SWISS and tiebreak.playoff is not Playoff.SHARED:
         findings.note(Action.DROPPED, "a Swiss is forecast without", tiebreak.playoff, "playoff")
-    elif tiebreak.playoff is not Playoff.SHARED and stated.rules.scoring not in _USUAL_SCORINGS:
-        cause = f"under {stated.rules.scoring} scoring, the forecast does not play it"
-        findings.note(Action.DROPPED, cause, tiebreak.playoff, "playoff")
     return evolve(event, is_of_engines=is_of_engines).with_tiebreak(tiebreak)
 
 

@@ -64,10 +64,12 @@ def test_assuming_the_wrong_colours_says_who_has_white(cup):
     assert "C has White in their game" in cup.refusal("forecast", file, "--assume", "A|C=1-0")
 
 
-def test_a_forecast_says_that_it_plays_no_playoff_under_another_scoring(cup):
+def test_a_forecast_keeps_the_playoff_under_another_scoring(cup):
     rules = ("--round-robin", 1, "--scoring", "3-1-0", "--tiebreak", "fide2026")
     cup("import", cup.put("open.pgn", pgn(HALF_PLAYED)), "--log", cup.log, *rules)
-    assert "under 3-1-0 scoring, the forecast does not" in cup("forecast", cup.log, *QUICK).stderr
+    found = cup.json("forecast", cup.log, *QUICK)
+    assert found["tiebreak"] == "fide2026"
+    assert "playoff" not in str(found["findings"])
 
 
 @pytest.mark.parametrize("format", [(), ("--swiss", 3), ("--round-robin", 1)])

@@ -13,7 +13,7 @@ from cuplog.domain.game.score import GameScore
 from cuplog.domain.rules.league import Criterion
 from cuplog.domain.rules.scoring import Scoring, scoring_in
 from cuplog.domain.rules.stated_rules import EventFormat, StatedRules
-from cuplog.domain.rules.tiebreak import Tiebreak
+from cuplog.domain.rules.tiebreak import Tiebreak, tiebreak_in
 from cuplog.projections.findings import Findings
 from cuplog.projections.forecast.playouts.from_account import contest_of
 from cuplog.projections.forecast.playouts.tally import playout_of
@@ -125,6 +125,28 @@ def test_a_listed_round_robin_is_forecast_by_its_scoring():
     assert 3 < found.expected_points["B"] < 6
     assert 14 <= sum(found.expected_points.values()) <= 16
     assert found.search.path.outright
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("stated", ["shared", "fide2024", "fide2026,wins", "wins,fide2026"])
+def test_a_playoff_is_played_alike_under_any_scoring(stated):
+    """A and B draw each other and beat C, and A is far stronger."""
+    elos = {"A": "2800", "B": "2500", "C": "2500"}
+    games = [("A", "B", PLAYED[1]), ("C", "A", PLAYED[2]), ("B", "C", PLAYED[0])]
+    listings = [
+        listing(number, white, black, score, WhiteElo=elos[white], BlackElo=elos[black])
+        for number, (white, black, score) in enumerate(games, 1)
+    ]
+    usual, other = (
+        forecast(
+            account_of(listings, scoring=scoring, tiebreak=tiebreak_in(stated)),
+            ModelSettings(runs=4000),
+        )
+        for scoring in (Scoring(1, 0.5), Scoring(3, 1))
+    )
+    assert (other.winner_probs["A"] > 0.7) == (stated != "shared")
+    assert other.odds.places == pytest.approx(usual.odds.places, abs=0.03)
+    assert (other.tiebreak, other.tied_for_first) == (usual.tiebreak, usual.tied_for_first)
 
 
 @pytest.mark.parametrize("text", ["3-1", "1-3-0", "1-0.4-0", "0-0-0", "3-1-0, bye 4"])

@@ -181,7 +181,7 @@ def serve(life: str, token: str) -> None:
             inbox.put(error)
 
     # Orders take the worker's own threads, so even two runners get no more games than it has.
-    secede()
+    secede()  # type: ignore[no-untyped-call]
     try:
         while is_wanted():
             for item in drained(inbox, WAKE_EVERY_S):

@@ -43,12 +43,13 @@ class Size(NamedTuple):
     short_games: int
     round_robin: str
     swiss: str
+    swiss_rounds: int
     broadcast: str
 
 
 SIZES = {
-    "small": Size(10, 24, 100, 1, 100, 20, "terapel1997", "grandswisswomen2025", "BLA70Vds"),
-    "large": Size(32, 22, 1000, 10, 1000, 200, "reykjavik1991", "gibraltar2019", "kAvAGI7N"),
+    "small": Size(10, 24, 100, 1, 100, 20, "terapel1997", "grandswisswomen2025", 11, "BLA70Vds"),
+    "large": Size(32, 22, 1000, 10, 1000, 200, "reykjavik1991", "gibraltar2019", 10, "kAvAGI7N"),
 }
 
 

@@ -119,8 +119,8 @@ ROWS = [
     ),
     Row(
         "forecast of a Swiss",
-        "forecast swiss.pgn.gz --from-round 6",
-        "api.forecast('swiss.pgn.gz', from_round=6)",
+        "forecast swiss.pgn.gz --swiss {swiss_rounds} --from-round 6",
+        "api.forecast('swiss.pgn.gz', swiss={swiss_rounds}, from_round=6)",
     ),
     Row("story", "story people.pgn.gz --round 3", "api.story('people.pgn.gz', round=3)"),
     Row("evaluate", "evaluate people.pgn.gz"),

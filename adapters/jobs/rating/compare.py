@@ -39,6 +39,19 @@ class _Match:
     stop: SprtStop | None = None
     distinct: Tally | None = None
 
+    def statistics(self, confidence: float = 0.95, without_draws: bool = False) -> MatchStatistics:
+        statistics = match_statistics(
+            self.tally,
+            confidence,
+            self.sprt,
+            names=self.names,
+            is_cut_short=self.is_cut_short,
+            without_draws=without_draws,
+            stop=self.stop,
+            distinct=self.distinct,
+        )
+        return evolve(statistics, findings=self.findings)
+
 
 def elo_of_counts(
     wdl: Sequence[int] | None = None,
@@ -109,39 +122,30 @@ def elo_of_file(
     else:
         stage, _, match = (match or "").rpartition("/")
         path, at = one_stage(path, at, warn, stage)
-        if names_a_log(path) and (match or not _has_former_names(path, at)):
-            found = _from_log(path, between, match, at)
+        if names_a_log(path):
+            with open_log(path, at) as log:
+                found = _from_log(log, between, match, warn)
         else:
             found = _from_games([path], between, at, warn)
-    statistics = match_statistics(
-        found.tally,
-        confidence,
-        sprt or found.sprt,
-        names=found.names,
-        is_cut_short=found.is_cut_short or stopped,
-        without_draws=without_draws,
-        stop=found.stop if names_a_log(path) else _stop_in(found.tally, sprt),
-        distinct=found.distinct,
-    )
-    return evolve(statistics, findings=found.findings)
+    if not names_a_log(path):
+        found = evolve(found, stop=_stop_in(found.tally, sprt))
+    found = evolve(found, sprt=sprt or found.sprt, is_cut_short=found.is_cut_short or stopped)
+    return found.statistics(confidence, without_draws)
 
 
-def _has_former_names(path: Path, at: int | None) -> bool:
-    """Return whether a log has builds that played under a former name.
-
-    A bracket adds up all of an entrant's builds, which only the games' names keep apart.
-    """
-    with open_log(path, at) as log:
-        log.refuse_a_tune("no Elo")
-        return log.roster.has_former_names
+def elo_of_log(log: Log) -> MatchStatistics:
+    """Return the statistics of the one match in an open log."""
+    return _from_log(log, None, "1.1" if log.bracket.rounds else None, lambda _: None).statistics()
 
 
 def _from_log(
-    path: Path, names: tuple[str, str] | None, label: str | None, at: int | None
+    log: Log, names: tuple[str, str] | None, label: str | None, warn: Callable[[str], None]
 ) -> _Match:
-    with open_log(path, at) as log:
-        log.refuse_a_tune("no Elo")
-        bracket = log.bracket
+    log.refuse_a_tune("no Elo")
+    # A bracket adds up all of an entrant's builds, which only the games' names keep apart.
+    if not label and log.roster.has_former_names:
+        return _from_games([log.path], names, log.end.number, warn)
+    bracket = log.bracket
     matches = [match for match in bracket.matches if Stage.MAIN in match.stages]
     ids = [find_entrant(bracket.definition, name) for name in names or ()]
     if label:
@@ -153,11 +157,12 @@ def _from_log(
         meetings = {frozenset(bracket.definition.ids)}
     if len(meetings) != 1:
         problem = "it has several matches" if meetings else "it has no such match"
-        raise BadInputError(f"{path}: {problem}. Give --match 1.3 or --between A B; see `bracket`.")
+        raise BadInputError(
+            f"{log.path}: {problem}. Give --match 1.3 or --between A B; see `bracket`."
+        )
     sides = ids or sorted(meetings.pop(), key=bracket.definition.seed_of)
     found = _summed(bracket, matches, *sides)
-    with open_log(path, at) as log:
-        return evolve(found, distinct=_distinct(log, matches, found.names))
+    return evolve(found, distinct=_distinct(log, matches, found.names))
 
 
 def _distinct(log: Log, matches: list[MatchScore], names: tuple[str, str]) -> Tally | None:

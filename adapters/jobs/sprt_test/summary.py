@@ -6,7 +6,7 @@ from pathlib import Path
 
 from attrs import evolve, field, frozen
 
-from cuplog.adapters.jobs.rating.compare import elo_of_file
+from cuplog.adapters.jobs.rating.compare import elo_of_log
 from cuplog.adapters.jobs.series.read import open_series
 from cuplog.adapters.logs.log import Log, open_log
 from cuplog.adapters.logs.series_names import is_series
@@ -126,10 +126,9 @@ def report_on(log: Path, warnings: Mapping[Path, WarningCounts | None]) -> Patch
 
 
 def statistics_of(log: Log) -> MatchStatistics:
-    bracket = log.bracket
-    found = elo_of_file(log.path, lambda _: None, match="1.1" if bracket.rounds else None)
+    stop = log.bracket.stop
     # Pairs that ended out of turn may carry the LLR over a bound before the test has taken them.
-    return evolve(found, verdict=bracket.stop.accepted if bracket.stop else None)
+    return evolve(elo_of_log(log), verdict=stop.accepted if stop else None)
 
 
 def origin_of(log: Log, entrant_id: int) -> Origin | None:

@@ -27,7 +27,8 @@ def baseline_for(account: Account, settings: ModelSettings) -> ModelSettings:
     """Return the settings of the baseline, which takes ratings at face value and learns nothing."""
     if not account.players:
         return evolve(settings, assumptions=evolve(settings.assumptions, fixed=True))
-    runs = min(settings.runs or PLAIN_ELO.runs, PLAIN_ELO.runs)
+    # Unless runs are asked for, a Swiss or a knockout gets as few as its own forecast does.
+    runs = min(settings.runs, PLAIN_ELO.runs) if settings.runs else None
     return evolve(settings, parameters=PLAIN_ELO, runs=runs)
 
 

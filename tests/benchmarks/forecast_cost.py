@@ -1,4 +1,4 @@
-"""CPU and memory of large forecasts, start-up included. Linux only."""
+"""CPU and memory of forecasts, start-up included, and of their first use. Linux only."""
 
 import argparse
 import json
@@ -9,10 +9,19 @@ import subprocess
 import tempfile
 from pathlib import Path
 
-from tests.benchmarks.engine_forecasts import league_files
-from tests.benchmarks.measuring import compile_package
+from tests.benchmarks.engine_forecasts import SHARED, league_files
+from tests.benchmarks.measuring import compile_package, cost_of
 from tests.support.cups import Cup, engine
 from tests.support.programs import CUPLOG
+
+PEOPLE = SHARED / "forecast/round-robins/wijkaanzee2022.pgn.gz"
+EVENTS = {
+    "a round robin of 14 people": [PEOPLE],
+    "8 people with a playoff": [SHARED / "forecast/candidates2026.jsonc"],
+    "an engine league": [SHARED / "engine-leagues/s18-league-1.pgn.gz"],
+    "a Swiss of 56": [SHARED / "swiss/grandswisswomen2025.pgn.gz", "--swiss", 11],
+    "a knockout of 32": [SHARED / "knockouts/tcec-cup1.pgn.gz", "--knockout"],
+}
 
 
 def cost(*command):
@@ -47,17 +56,37 @@ def first_round(cup, size):
     return cup.put("swiss.pgn", "".join(games))
 
 
+def show_first_use(name, source, folder):
+    """Time each command with an empty cache of numba's, and again if it has compiled anything."""
+    figures = []
+    for command in ("forecast", "evaluate", "story", "report"):
+        output = ["-o", folder / "report.html"] if command == "report" else []
+        words = [*CUPLOG, command, *source, *output]
+        with tempfile.TemporaryDirectory() as cache:
+            env = os.environ | {"NUMBA_CACHE_DIR": cache}
+            figure = f"{command} {cost_of(words, env=env).cpu_s:.1f} s"
+            if any(Path(cache).rglob("*.nbc")):
+                figure += f" (then {cost_of(words, env=env).cpu_s:.1f})"
+        figures.append(figure)
+    print(f"first use on {name}: {', '.join(figures)}")
+
+
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--every", type=int, default=1, metavar="N", help="take each Nth league")
+    parser.add_argument("--first-use", action="store_true", help="time nothing else")
     asked = parser.parse_args()
     leagues = league_files()[:: asked.every]
     compile_package()
     with tempfile.TemporaryDirectory() as folder:
+        for name, source in EVENTS.items():
+            show_first_use(name, source, Path(folder))
+        if asked.first_use:
+            return
         cup = Cup(Path(folder))
+        show("evaluate on a round robin of 14 people", "evaluate", PEOPLE)
         swiss = "forecast", first_round(cup, 116), "--swiss", 11
-        for words in (swiss, ("evaluate", league_files()[0])):
-            cost(*CUPLOG, *words, "--runs", 1)  # compiles
+        cost(*CUPLOG, *swiss, "--runs", 1)  # compiles
         show("100,000 runs of a Swiss of 116", *swiss, "--runs", 100_000)
         show("a round robin of 30", "forecast", league(cup, 30))
         show("a round robin of 1,000", "forecast", league(cup, 1000), times=1)

@@ -3,6 +3,7 @@
 python -m tests.benchmarks.swiss [ENGINES] [ROUNDS]
 """
 
+import gc
 import shutil
 import sys
 import tempfile
@@ -87,6 +88,7 @@ def report_cost(name, action):
 
 
 def main(engines=500, rounds=25):
+    gc.set_threshold(100_000)  # as the command does
     for size, count, draws in [(engines, rounds, d) for d in (0.3, 0.9, 1)] + [(engines, 100, 0.9)]:
         times, repeats = time_rounds(size, count, draws)
         seconds = max(times)
@@ -96,7 +98,7 @@ def main(engines=500, rounds=25):
             f"the slowest round ({number}) takes {seconds:.2f} s"
         )
         assert seconds < LIMIT_S
-    for size, draws in [(1000, 0.3), (999, 0.8)]:
+    for size, draws in [(1000, 0.3), (999, 0.8), (1000, 0.97)]:
         times, _ = time_rounds(size, 9, draws, "dutch")
         listed = ", ".join(f"{seconds:.1f}" for seconds in times)
         print(f"dutch, {size} engines, {draws:.0%} draws: the rounds take {listed} s")

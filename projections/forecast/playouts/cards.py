@@ -178,4 +178,4 @@ def _among_equals(
         if not leads.any():
             break
         values[leads] = totals[leads]
-    return values.reshape(ranks.shape)
+    return np.asarray(values.reshape(ranks.shape))

@@ -180,7 +180,7 @@ def pair(
     players: Any = order.astype(np.uint32)
     line, pairs = np.empty((2, present), np.uint32)
     cards = points, balances, streaks, byes, opponents, counts
-    scratch = starts, line, wishes, pool, pairs
+    scratch: Any = starts, line, wishes, pool, pairs
     _pair(players, in_halves, number, games, cards, scratch, white, black, bye)
     return white, black, bye
 

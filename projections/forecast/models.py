@@ -42,7 +42,7 @@ def has_model(account: Account) -> bool:
 
 
 def goes_game_by_game(account: Account) -> bool:
-    """Return whether the kernel for listed games plays it out. It knows one scoring only."""
+    """Return whether the simulator for listed games plays it out. It knows one scoring only."""
     return account.format.lists_every_game and account.definition.scoring == USUAL_SCORING
 
 
@@ -158,7 +158,7 @@ def sample_for(account: Account, settings: ModelSettings) -> Sample:
 
 
 def simulator_for(games: GameList, settings: ModelSettings) -> "Simulator":
-    """Return the players' model, for the kernel that takes games one by one."""
+    """Return the players' model, for the simulator that takes games one by one."""
     from cuplog.projections.forecast.engines.simulator import EngineSimulator
     from cuplog.projections.forecast.people import bayes, ordered_logit, reference
 

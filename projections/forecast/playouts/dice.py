@@ -12,6 +12,9 @@ Chances = NDArray[np.floating[Any]]
 # From two arrays of players, by run and game.
 OddsOf = Callable[[Ints, Ints], Chances]
 
+# Up to so many games, drawing each by itself is quicker than one multinomial draw.
+_MOST_PLAYED_SINGLY = 64
+
 
 class Sample(Protocol):
     """A function that draws equally likely worlds from the model, one for each run."""
@@ -89,10 +92,15 @@ class Dice:
 
     def _counts(self, odds: Chances, times: Any) -> tuple[Ints, Ints, Ints]:
         """Return White's wins, the draws and Black's wins, drawn by chance for `times` games."""
-        if np.max(times) > 1:
+        if np.max(times) > _MOST_PLAYED_SINGLY:
             shares = odds.astype(float) / odds.sum(axis=-1, keepdims=True, dtype=float)
             wins, draws, losses = np.moveaxis(self.chance.multinomial(times, shares), -1, 0)
             return wins, draws, losses
-        luck, games = self.chance.random(odds.shape[:-1], np.float32), np.asarray(times, np.int8)
-        wins, unbeaten = games * (luck < odds[..., 0]), games * (luck < odds[..., 0] + odds[..., 1])
+        to_win = np.ascontiguousarray(odds[..., 0])
+        to_stay_unbeaten, games = to_win + odds[..., 1], np.asarray(times, np.int8)
+        wins, unbeaten = np.zeros((2, *to_win.shape), np.int8)
+        for played in range(games.max()):
+            luck, is_due = self.chance.random(to_win.shape, np.float32), played < games
+            wins += is_due & (luck < to_win)
+            unbeaten += is_due & (luck < to_stay_unbeaten)
         return wins, unbeaten - wins, games - unbeaten

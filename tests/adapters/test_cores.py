@@ -7,6 +7,7 @@ import psutil
 import pytest
 
 from cuplog.adapters.cores import map_on_cores
+from cuplog.domain.errors import CuplogError
 
 pytestmark = pytest.mark.windows_too
 
@@ -28,6 +29,26 @@ def test_jobs_are_taken_only_as_they_are_needed():
 def test_an_error_in_a_job_is_raised_in_the_caller():
     with pytest.raises(ValueError, match="three"):
         list(map_on_cores(int, ["1", "three"], 2))
+
+
+def test_a_process_that_dies_gives_a_plain_error():
+    with pytest.raises(CuplogError, match="was killed"):
+        list(map_on_cores(os._exit, [1], 2))
+
+
+def test_nothing_is_imported_from_the_working_folder(tmp_path):
+    folder, script = tmp_path / "work", tmp_path / "script.py"
+    folder.mkdir()
+    for module in ("loky", "random", "multiprocessing"):
+        (folder / f"{module}.py").write_text("print('a stranger')", "utf-8")
+    script.write_text(
+        "import os\n"
+        "from cuplog.adapters.cores import map_on_cores\n"
+        "print(list(map_on_cores(abs, [-1], 2)), os.environ.get('PYTHONSAFEPATH'))\n",
+        "utf-8",
+    )
+    done = subprocess.run([sys.executable, script], cwd=folder, capture_output=True, text=True)
+    assert (done.stdout, done.stderr) == ("[1] None\n", "")
 
 
 def test_a_script_runs_once_and_its_processes_end_when_it_is_killed(tmp_path):

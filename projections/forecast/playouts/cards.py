@@ -162,7 +162,7 @@ def _among_equals(
 
     def in_group(values: Numbers | None = None) -> Numbers:
         """Sum the values, or count the players, in each player's group."""
-        return np.bincount(groups, values)[groups]
+        return np.asarray(np.bincount(groups, values)[groups])
 
     own = size * run + player
     totals = np.bincount(own, scores, ranks.size)
@@ -178,4 +178,4 @@ def _among_equals(
         if not leads.any():
             break
         values[leads] = totals[leads]
-    return np.asarray(values.reshape(ranks.shape))
+    return values.reshape(ranks.shape)

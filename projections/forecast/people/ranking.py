@@ -19,12 +19,11 @@ class Ranking:
         self._tiebreak, self._size = listed.account.tiebreak, listed.size
         self._white, self._black, _ = listed.columns
         self._awarded = np.array(listed.totals(listed.awards), np.int64)
-        # By player and game. A product with these sums up each player's games.
+        # By player and game. A product with the signs sums up each player's results.
         everyone = np.arange(self._size)[:, None]
-        self._as_white = (everyone == self._white).astype(np.float32)
-        self._as_black = (everyone == self._black).astype(np.float32)
-        self._signs = self._as_white - self._as_black
-        black_wins = self._awarded + 2 * self._as_black.sum(axis=1)
+        is_white, is_black = everyone == self._white, everyone == self._black
+        self._signs = is_white.astype(np.float32) - is_black
+        black_wins = self._awarded + 2 * is_black.sum(axis=1)
         self._if_black_wins_all = black_wins.astype(np.float32)[:, None]
         # For the criteria, by side: every White, every Black, and both sides of each forfeit.
         forfeits = [(f.white, f.black, f.half_points) for f in listed.forfeits]
@@ -74,19 +73,10 @@ class Ranking:
         return points
 
     def _with_tiebreaks(self, points: Singles, results: Results) -> Floats:
-        """Return whole numbers that rank by points, then Sonneborn-Berger, then wins."""
-        batches, games, _ = results.shape
-        berger, wins = np.zeros_like(points), np.zeros_like(points)
-        for part in steps(batches, games):
-            scores, totals = results[part].astype(np.float32), points[part]
-            for own, other, score in (
-                (self._as_white, self._black, scores),
-                (self._as_black, self._white, 2 - scores),
-            ):
-                berger[part] += own @ (score * totals.take(other, axis=1))
-                wins[part] += own @ (score == 2).astype(np.float32)
-        most = np.float64(games + self._awarded.max() + 1)
-        return np.asarray((points * (4 * most * most) + berger) * most + wins)
+        from cuplog.projections.forecast.people.model_tiebreaks import tiebreak_keys
+
+        most = len(self._white) + int(self._awarded.max()) + 1
+        return tiebreak_keys(points, results, self._white, self._black, most)
 
 
 def _strict_ranks(keys: Floats) -> Numbers:

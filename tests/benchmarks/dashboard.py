@@ -18,7 +18,7 @@ from cuplog.adapters.runner.tournament import Tournament
 from cuplog.domain.rules.entrants import Entrant
 from cuplog.domain.rules.sprt import Sprt
 from tests.benchmarks.books import cut_books
-from tests.benchmarks.measuring import compile_package, measured
+from tests.benchmarks.measuring import compile_package, cost_of
 from tests.faults.checker import ANNOUNCEMENT
 from tests.support.browser import chromium, visiting
 from tests.support.cups import Cup, engine, scripted, wait_for
@@ -69,7 +69,7 @@ def opening(browser, url):
 
 
 def report(browser, source, folder):
-    seconds, _ = measured([*CUPLOG, "report", source, "-o", page := folder / "page.html"])
+    seconds = cost_of([*CUPLOG, "report", source, "-o", page := folder / "page.html"]).wall_s
     size = page.stat().st_size / 1e6
     print(
         f"{source.name}: {size:.2f} MB, built in {seconds:.1f} s, {opening(browser, page.as_uri())}"

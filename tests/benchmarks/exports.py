@@ -10,7 +10,6 @@ import json
 import os
 import random
 import re
-import resource
 import statistics
 import subprocess
 import sys
@@ -21,7 +20,7 @@ import chess
 
 from cuplog.adapters.files.pgn.writer import movetext, pgn_text
 from cuplog.adapters.logs.log import open_log
-from tests.benchmarks.measuring import compile_package, cost_of, measured
+from tests.benchmarks.measuring import compile_package, cost_of, cpu_seconds
 from tests.support.programs import CUPLOG, SHARED, find
 
 BOOK_PLIES = 8
@@ -33,13 +32,6 @@ GOALS = [
     ("export --pgn", "pgn-extract", 5),
     ("export --fens", "plain loop", 1 / 3),
 ]
-
-
-def cpu_seconds(command):
-    before = resource.getrusage(resource.RUSAGE_CHILDREN)
-    subprocess.run(list(map(str, command)), check=True, capture_output=True)
-    after = resource.getrusage(resource.RUSAGE_CHILDREN)
-    return after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime
 
 
 def fastchess_games(program, folder):
@@ -135,7 +127,7 @@ def compare_memory(pgn, folder):
             "audit": ["audit", log],
         }
         for name, words in commands.items():
-            found.setdefault(name, []).append(measured([*CUPLOG, *words])[1])
+            found.setdefault(name, []).append(cost_of([*CUPLOG, *words]).megabytes)
         with open_log(log) as opened:
             found.setdefault("games", []).append(opened.state.games_recorded)
     few, many = found.pop("games")

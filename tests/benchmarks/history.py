@@ -11,17 +11,8 @@ import subprocess
 import tempfile
 from pathlib import Path
 
-from tests.benchmarks.measuring import compile_package
+from tests.benchmarks.measuring import compile_package, cpu_seconds
 from tests.support.programs import CUPLOG, find
-
-
-def cpu_seconds(command):
-    before = os.times()
-    subprocess.run(command, check=True, capture_output=True)
-    after = os.times()
-    return (
-        after.children_user + after.children_system - before.children_user - before.children_system
-    )
 
 
 def main():

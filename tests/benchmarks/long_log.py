@@ -17,7 +17,7 @@ from cuplog.adapters.runner.tournament import Tournament
 from cuplog.domain.game.record import GameRecord
 from cuplog.domain.game.terms import Opening
 from cuplog.domain.tournament import commands as cmd
-from tests.benchmarks.measuring import compile_package, measured
+from tests.benchmarks.measuring import compile_package, cost_of
 from tests.support.programs import CUPLOG, SHARED, find
 from tests.support.simulation import BLACK_WINS, DRAW, WHITE_WINS
 
@@ -65,7 +65,7 @@ def main():
         for games in (options.games, 10 * options.games):
             writer = grow(folder / "long.cuplog", games + 900)  # well past the last snapshot
             table = statistics.median(
-                measured([*CUPLOG, "standings", folder / "long.cuplog"])[0] for _ in range(7)
+                cost_of([*CUPLOG, "standings", folder / "long.cuplog"]).wall_s for _ in range(7)
             )
             seconds, megabytes = map(
                 statistics.median,

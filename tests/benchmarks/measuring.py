@@ -1,8 +1,8 @@
-"""Time and memory of a command."""
+"""Time and memory of a command. Not for Windows, which does not count a child's CPU."""
 
 import compileall
-import os
 import re
+import resource
 import subprocess
 import tempfile
 import threading
@@ -30,16 +30,8 @@ def compile_package():
     compileall.compile_dir(ROOT, rx=re.compile(r"/\."), quiet=2)
 
 
-def measured(command, **options):
-    """Wall seconds, and the peak of the process's own resident megabytes."""
-    started, peak = time.perf_counter(), 0
-    quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
-    with psutil.Popen(list(map(str, command)), **quiet | options) as process:
-        while process.poll() is None:
-            peak = max(peak, process.memory_info().rss)
-            time.sleep(0.002)
-    assert process.returncode == 0, command
-    return time.perf_counter() - started, peak / 1e6
+def cpu_seconds(command):
+    return cost_of(command).cpu_s
 
 
 def cost_of(command, until=None, **options):
@@ -55,7 +47,7 @@ def cost_of(command, until=None, **options):
 
     with tempfile.TemporaryFile() as errors:
         options = {"stdout": subprocess.DEVNULL, "stderr": errors} | options
-        started, before = time.perf_counter(), os.times()
+        started, before = time.perf_counter(), _cpu_of_children()
         with psutil.Popen(list(map(str, command)), **options) as process:
             threading.Thread(target=watch_memory, daemon=True).start()
             try:
@@ -65,8 +57,11 @@ def cost_of(command, until=None, **options):
                 has_ended.set()
                 if process.poll() is None:
                     process.kill()
-        after = os.times()
         errors.seek(0)
         assert until or process.returncode == 0, (command, errors.read()[-2000:])
-    cpu_s = after.children_user + after.children_system
-    return Cost(wall_s, cpu_s - before.children_user - before.children_system, peak / 1e6)
+    return Cost(wall_s, _cpu_of_children() - before, peak / 1e6)
+
+
+def _cpu_of_children():
+    usage = resource.getrusage(resource.RUSAGE_CHILDREN)
+    return usage.ru_utime + usage.ru_stime

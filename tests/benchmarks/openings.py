@@ -5,7 +5,7 @@ import statistics
 import tempfile
 from pathlib import Path
 
-from tests.benchmarks.measuring import compile_package, measured
+from tests.benchmarks.measuring import compile_package, cost_of
 from tests.support.programs import CUPLOG, SHARED, find
 
 
@@ -24,9 +24,9 @@ def main():
             "one copy": [*build, options.pgn],
             "ten copies": [*build, ten],
         }
-        samples = [[measured(command) for command in commands.values()] for _ in range(5)]
+        samples = [[cost_of(command) for command in commands.values()] for _ in range(5)]
     for label, runs in zip(commands, zip(*samples, strict=True), strict=True):
-        seconds, megabytes = map(statistics.median, zip(*runs, strict=True))
+        seconds, _, megabytes = map(statistics.median, zip(*runs, strict=True))
         print(f"{label}: {seconds:.2f} s, {megabytes:.0f} MB")
 
 

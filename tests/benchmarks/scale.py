@@ -8,7 +8,7 @@ from pathlib import Path
 
 from cuplog.adapters.logs.log import open_log
 from cuplog.domain.tournament.events import GameFinished, GameRecorded
-from tests.benchmarks.measuring import compile_package, cost_of, measured
+from tests.benchmarks.measuring import compile_package, cost_of
 from tests.support.cups import Cup, engine
 from tests.support.programs import CUPLOG, SHARED, find
 
@@ -41,7 +41,7 @@ def costs(folder, games):
     }
     found = {}
     for name, (words, output) in commands.items():
-        seconds, megabytes = measured([*CUPLOG, *words])
+        _, seconds, megabytes = cost_of([*CUPLOG, *words])
         found[name] = (seconds, megabytes, output.stat().st_size / 1e6 if output else None)
     played = len(cup.get("out.csv").splitlines()) - 1
     print(f"{played:,} games", flush=True)
@@ -79,7 +79,7 @@ def main():
         small, large = (costs(folder / str(n), n) for n in (options.games, 10 * options.games))
     for command in small:
         pairs = zip(
-            ("s", "MB of memory", "MB on disk"), small[command], large[command], strict=True
+            ("CPU-s", "MB of memory", "MB on disk"), small[command], large[command], strict=True
         )
         print(command, *(f"| {a:.1f} to {b:.1f} {unit} ({b / a:.1f})" for unit, a, b in pairs if a))
 

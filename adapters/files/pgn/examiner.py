@@ -109,6 +109,11 @@ def _is_a_name(name: str) -> bool:
     return bool(name.strip("?")) and not results.names_a_bye(name)
 
 
+def _stated_plies(pgn: PgnGame) -> int:
+    text = pgn.tags.get("PlyCount", "")
+    return int(text[:9]) if text.isdecimal() else 0
+
+
 class Examiner:
     """An examiner of games, one by one. What it finds in one depends on no other.
 
@@ -170,7 +175,7 @@ class Examiner:
         fen, text = pgn.tags.get("FEN"), " ".join(pgn.movetext)
         if not text:
             return not fen
-        if not game.score:
+        if not game.score or (game.is_cut and "PlyCount" in pgn.tags):
             return False
         chess960 = "Variant" in pgn.tags and bool(variant_of(pgn))
         game.known_mark = _quick_check()(fen, chess960, text, game.score.white)
@@ -221,6 +226,9 @@ class Examiner:
         if found.cause:
             moves.cut_to(game.pgn, found)
             self._note(Action.KEPT, f"the result, despite {found.kind}", found.cause)
+        elif game.is_cut and score and 0 < len(found.moves) < _stated_plies(game.pgn):
+            detail = f"they end after {len(found.moves)} plies of {_stated_plies(game.pgn)}"
+            self._note(Action.KEPT, "the result, despite moves that are cut short", detail)
         self._plies_played += len(found.moves)
         self._is_large |= self._plies_played >= _COMPILED_FROM_PLIES
         game.replayed = found if self._keep_moves else None

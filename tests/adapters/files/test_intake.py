@@ -2,8 +2,10 @@ import gzip
 
 import pytest
 
+from cuplog.adapters.files.pgn.examiner import Examiner
 from cuplog.adapters.files.pgn.intake import Intake
 from cuplog.adapters.files.pgn.moves import replayed
+from cuplog.adapters.files.pgn.reader import read_games
 from cuplog.adapters.files.pgn.writer import recorded_pgn
 from cuplog.adapters.jobs.importing.import_games import correct_game, import_games
 from cuplog.adapters.jobs.rating.compare import elo_of_file
@@ -237,3 +239,14 @@ def test_a_log_beside_its_export_is_rated_once(sample):
     )
     assert both.games == alone.games > 0
     assert [each.kind for each in both.findings] == ["the same game again"]
+
+
+@pytest.mark.parametrize(("plies", "is_told"), [(78, True), (4, False)])
+@pytest.mark.parametrize("size_bytes", [0, 10**9])
+def test_moves_that_break_off_before_their_ply_count_are_told(saved, plies, is_told, size_bytes):
+    torn = game(PlyCount=plies).removesuffix("1-0\n\n") + "3"
+    path, examiner = saved(torn, '[Event "Next"]\n', game("C", "D")), Examiner()
+    examiner.expect(size_bytes)
+    kept, remarks = examiner.examine(next(read_games(path)), path)
+    assert str(kept.score) == "1-0"
+    assert [each.detail for each in remarks] == ["they end after 4 plies of 78"] * is_told

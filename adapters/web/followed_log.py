@@ -36,8 +36,8 @@ class FollowedLog:
         self._analysed, self.analyses = (-1, -1, False), 0
         self._chunks: dict[tuple[int, ...], tuple[str, str]] = {}
         self._round_texts: dict[int, str] = {}
-        self._packing = threading.Lock()
-        self.catch_up(log)
+        self._packing, self._analysing = threading.Lock(), threading.Lock()
+        self._timeline.catch_up(log)
         if moments := self._timeline.moments:
             self._past += map(json_of, moments)
             if are_worth_saving(log, self._timeline.progress):
@@ -58,10 +58,18 @@ class FollowedLog:
         return log.has(self._timeline.mark)
 
     def catch_up(self, log: Log) -> None:
+        """Take in the new events. Odds may lag behind results, but not behind a ruling."""
         with self._lock:
             self._timeline.catch_up(log)
+        if self._timeline.changed_at != self._analysed[1]:
+            with log.trusting():
+                self.analyse()
 
     def analyse(self) -> None:
+        with self._analysing:
+            self._analyse()
+
+    def _analyse(self) -> None:
         timeline = self._timeline
         with self._lock:
             state = len(timeline.games), timeline.changed_at, timeline.bracket.finished

@@ -9,6 +9,7 @@ from collections import deque
 from collections.abc import Callable, Generator, Iterable, Iterator
 from concurrent.futures import Future
 from contextlib import contextmanager, suppress
+from functools import partial
 from typing import TypeVar
 
 from cuplog.domain.errors import CuplogError
@@ -19,7 +20,12 @@ Done = TypeVar("Done")
 # Enough that no process waits for work, and few enough that memory does not grow with the jobs.
 _JOBS_AHEAD = 2
 _WATCH_EVERY_S = 0.5
-_SAFE_PATH = "PYTHONSAFEPATH"
+_ENVIRONMENT = {
+    # The working folder may hold a stranger's files, or a script that is named like a module.
+    "PYTHONSAFEPATH": "1",
+    # After a kill, a tracker removes what is left, and need not say so.
+    "PYTHONWARNINGS": "ignore:resource_tracker",
+}
 
 
 def usable_cores() -> int:
@@ -38,7 +44,7 @@ def map_on_cores(
     `work` and its jobs are pickled, and its errors are raised here. A process takes some tenths of
     a second to import what it needs, so small jobs should ask for one.
     """
-    if processes <= 1:
+    if processes <= 1 or not _may_have_children():
         yield from map(work, jobs)
         return
 
@@ -48,15 +54,15 @@ def map_on_cores(
 
     # It replaces a process whose memory has grown, which loses no job.
     warnings.filterwarnings("ignore", "A worker stopped while", module="loky")
-    with _without_working_folder(), _without_interrupts():
+    with _in_environment(_ENVIRONMENT), _without_interrupts():
         pool = ProcessPoolExecutor(
-            processes, initializer=_begin_process, initargs=(os.getpid(),), env={_SAFE_PATH: "1"}
+            processes, initializer=_begin_process, initargs=(os.getpid(),), env=_ENVIRONMENT
         )
         pool.submit(int)  # the first job starts all the processes
     waiting: deque[Future[Done]] = deque()
     try:
-        for job in jobs:
-            waiting.append(pool.submit(work, job))
+        for future in _submitted(jobs, partial(pool.submit, work)):
+            waiting.append(future)
             if len(waiting) > _JOBS_AHEAD * processes:
                 yield waiting.popleft().result()
         while waiting:
@@ -69,21 +75,36 @@ def map_on_cores(
         pool.shutdown(kill_workers=True)
 
 
-@contextmanager
-def _without_working_folder() -> Iterator[None]:
-    """Have the processes that start meanwhile import nothing from the working folder.
+def _may_have_children() -> bool:
+    """Return False in a daemon, such as a process of a user's `multiprocessing.Pool`."""
+    import multiprocessing
 
-    It may hold a stranger's files, or a script that is named like a module.
-    """
-    before = os.environ.get(_SAFE_PATH)
-    os.environ[_SAFE_PATH] = "1"
+    return not multiprocessing.current_process().daemon
+
+
+def _submitted(
+    jobs: Iterable[Job], submit: Callable[[Job], Future[Done]]
+) -> Iterator[Future[Done]]:
+    """Submit each job. An error in making one takes its turn, after the results before it."""
+    try:
+        yield from map(submit, jobs)
+    except Exception as error:
+        failed = Future[Done]()
+        failed.set_exception(error)
+        yield failed
+
+
+@contextmanager
+def _in_environment(variables: dict[str, str]) -> Iterator[None]:
+    """Set variables for the processes that start meanwhile. loky passes none to its trackers."""
+    before = {name: os.environ[name] for name in variables if name in os.environ}
+    os.environ.update(variables)
     try:
         yield
     finally:
-        if before is None:
-            del os.environ[_SAFE_PATH]
-        else:
-            os.environ[_SAFE_PATH] = before
+        for name in variables:
+            del os.environ[name]
+        os.environ.update(before)
 
 
 @contextmanager

@@ -1,3 +1,4 @@
+import multiprocessing
 import os
 import subprocess
 import sys
@@ -31,6 +32,19 @@ def test_an_error_in_a_job_is_raised_in_the_caller():
         list(map_on_cores(int, ["1", "three"], 2))
 
 
+def test_an_error_in_making_a_job_comes_after_the_results_before_it():
+    results = map_on_cores(abs, map(int, ["1", "2", "three"]), 2)
+    assert [next(results), next(results)] == [1, 2]
+    with pytest.raises(ValueError, match="three"):
+        next(results)
+
+
+def test_a_process_of_a_users_pool_does_the_work_itself():
+    code, names = "list(map_on_cores(abs, [-1], 2))", {"map_on_cores": map_on_cores}
+    with multiprocessing.get_context("spawn").Pool(1) as pool:
+        assert pool.apply(eval, (code, names)) == [1]
+
+
 def test_a_process_that_dies_gives_a_plain_error():
     with pytest.raises(CuplogError, match="was killed"):
         list(map_on_cores(os._exit, [1], 2))
@@ -62,7 +76,8 @@ def test_a_script_runs_once_and_its_processes_end_when_it_is_killed(tmp_path):
         "    time.sleep(600)\n",
         "utf-8",
     )
-    with subprocess.Popen([sys.executable, script], stdout=subprocess.PIPE, text=True) as started:
+    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.STDOUT}
+    with subprocess.Popen([sys.executable, script], text=True, **pipes) as started:
         assert started.stdout.readline() == "begun\n"
         parent, worker = (psutil.Process(int(each)) for each in started.stdout.readline().split())
         parent.kill()

@@ -2,7 +2,8 @@
 
 python -m tests.benchmarks.tuning [SEEDS [FOLDER]]
 
-Each seed plays 1,800 games of Toga II at depth 1. Given the same FOLDER, the benchmark resumes.
+Toga II plays at depth 1: 1,800 games for each seed, and 4,000 more. Given the same FOLDER, the
+benchmark resumes.
 """
 
 import sys
@@ -19,7 +20,7 @@ from tests.support.cups import Cup
 RANGES = {"Material": (10, 400), "Piece Activity": (0, 400), "King Safety": (0, 400)}
 DETUNED = (60, 200, 200)
 METHODS = ("spsa", "adaptive")
-TUNE_GAMES, MATCH_GAMES = 400, 100
+TUNE_GAMES, LONGER_TUNE_GAMES, MATCH_GAMES = 400, 1000, 100
 CONDITIONS = """\
 depth = 1
 concurrency = 1
@@ -79,14 +80,14 @@ def tune(folder, method, start, games, seed):
         return [int(value) for value in cup.json("run", "cup.toml")["playable"].values()]
 
 
-def elo_against_own(folder, values, seed):
+def match_against_own(folder, values, seed):
+    """Return what `cuplog elo` says of these values against Toga's own."""
     with cup_in(folder) as cup:
         options = ", ".join(f'"{name}" = {n}' for name, n in zip(RANGES, values, strict=True))
         text = MATCH.format(conditions=CONDITIONS, games=MATCH_GAMES, options=options, seed=seed)
         cup.put("cup.toml", text)
-        rows = cup.json("run", "cup.toml")["standings"]
-    score = next(row["points"] for row in rows if row["name"] == "tuned") / MATCH_GAMES
-    return 400 * np.log10(score / (1 - score))
+        cup.run()
+        return cup.json("elo", cup.log)
 
 
 def with_interval(by_seed, digits=0):
@@ -98,12 +99,16 @@ def with_interval(by_seed, digits=0):
 
 def repair(folder, method, games, seeds):
     """Tune the detuned engine, and return each seed's Elo against Toga's own values."""
-    elos = []
+    elos, pairs = [], []
     for seed in seeds:
         values = tune(folder / f"repair-{method}-{seed}", method, DETUNED, games, seed)
-        elos.append(elo_against_own(folder / f"match-{method}-{seed}", values, 1000 + seed))
+        match = match_against_own(folder / f"match-{method}-{seed}", values, 1000 + seed)
+        elos.append(match["elo"])
+        pairs.append(match["pairs"])
         print(f"{method}, {games} games, seed {seed}: {values}, {elos[-1]:+.0f} Elo", flush=True)
-    print(f"{method}, {games} games, against Toga's own values: {with_interval(elos)}")
+    with cup_in(folder) as cup:
+        pooled = cup.json("elo", "--pairs", *np.sum(pairs, axis=0))
+    print("  in {games} games: {elo:+.0f} Elo ({elo_low:+.0f} to {elo_high:+.0f})".format(**pooled))
     return np.array(elos)
 
 
@@ -147,37 +152,39 @@ def best_values(elos):
     return grid[np.argmax(terms(grid) @ elos)].tolist()
 
 
-def leave_alone(folder, seeds):
-    """Tune from the best values of a surface that is fitted to the repairs, and read off the loss.
+def leave_alone(folder, earlier, games, seeds):
+    """Tune from the best values of a surface that is fitted to earlier tunes, and print the loss.
 
     No match can resolve 1 Elo. On that surface every move is a loss, even one that truly gains.
-    A surface that is also fitted to these tunes' games errs the other way.
+    A surface that is also fitted to the new tunes errs the other way. Return their folders.
     """
-    repairs = [folder / f"repair-{method}-{seed}" for method in METHODS for seed in seeds]
-    surface = fit_surface(repairs)
+    surface = fit_surface(earlier)
     start = best_values(surface[0])
     folders, changes = [folder / f"good-{seed}" for seed in seeds], []
     for seed, each in zip(seeds, folders, strict=True):
-        values = tune(each, "adaptive", start, TUNE_GAMES, 2000 + seed)
+        values = tune(each, "adaptive", start, games, 2000 + seed)
         changes.append(terms(values) - terms(start))
-        print(f"adaptive, {TUNE_GAMES} games from {start}, seed {seed}: {values}", flush=True)
+        print(f"adaptive, {games} games from {start}, seed {seed}: {values}", flush=True)
     mean = np.mean(changes, axis=0)
-    surfaces = {"the repairs": surface, "all tunes": fit_surface(repairs + folders)}
+    surfaces = {"earlier tunes": surface, "all tunes": fit_surface(earlier + folders)}
     for name, (elos, covariance) in surfaces.items():
         print(f"On the surface of {name}, which is best at {best_values(elos)}, the change is")
         print(f"  {with_interval(changes @ elos, digits=2)}; by seed {np.round(changes @ elos, 2)}")
         print(f"  The fit adds a standard error of {np.sqrt(mean @ covariance @ mean):.2f} Elo.")
+    return folders
 
 
 def main(folder, seed_count):
     seeds = range(1, seed_count + 1)
     by_spsa = repair(folder, "spsa", 2 * TUNE_GAMES, seeds)
     by_adaptive = repair(folder, "adaptive", TUNE_GAMES, seeds)
-    print(f"adaptive less spsa: {with_interval(by_adaptive - by_spsa)}")
-    leave_alone(folder, seeds)
+    print(f"adaptive less spsa, seed by seed: {with_interval(by_adaptive - by_spsa)}")
+    tunes = [folder / f"repair-{method}-{seed}" for method in METHODS for seed in seeds]
+    tunes += leave_alone(folder, tunes, TUNE_GAMES, seeds)
+    leave_alone(folder, tunes, LONGER_TUNE_GAMES, range(seed_count + 1, seed_count + 5))
 
 
 if __name__ == "__main__":
-    count, *kept = sys.argv[1:] or [4]
+    count, *kept = sys.argv[1:] or [6]
     with tempfile.TemporaryDirectory() as temporary:
         main(Path(kept[0] if kept else temporary).absolute(), int(count))

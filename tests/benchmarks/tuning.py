@@ -156,7 +156,7 @@ def leave_alone(folder, earlier, games, seeds):
     """Tune from the best values of a surface that is fitted to earlier tunes, and print the loss.
 
     No match can resolve 1 Elo. On that surface every move is a loss, even one that truly gains.
-    A surface that is also fitted to the new tunes errs the other way. Return their folders.
+    So it is also read off a surface that is fitted to the new tunes too. Return their folders.
     """
     surface = fit_surface(earlier)
     start = best_values(surface[0])

@@ -86,7 +86,7 @@ class Channel:
                 raise EngineError(f"cannot start {path}: {error.strerror}") from error
             _live.add(self)
         self.source = Pump(self.child) if program.ponder else self.child
-        self._unread = b""
+        self._unread, self._is_leaving = b"", False
         self._dialogue: deque[bytes | str] = deque(maxlen=2 * _TAIL_LINES)
         self._stderr = b""
         self._tap: Tap | None = None
@@ -176,7 +176,7 @@ class Channel:
     def close(self, farewell: str = "", patience_s: float = 1.0) -> None:
         """Ask the engine to leave, if there is a word for that, then kill what is left of it."""
         if farewell:
-            deadline = perf_counter() + patience_s
+            deadline, self._is_leaving = perf_counter() + patience_s, True
             with suppress(EngineError):
                 self.send(farewell, deadline)
                 while True:
@@ -195,7 +195,9 @@ class Channel:
 
     def _cause_of_death(self) -> str:
         # The end of stderr comes with the end of the process, and sooner than `wait` would notice.
-        self._drainer.join(0.5)
+        # But a wrapper's child may keep stderr open, and a farewell need not wait for that.
+        if not self._is_leaving:
+            self._drainer.join(0.5)
         try:
             return system.describe_exit(self.child.process.wait(1))
         except subprocess.TimeoutExpired:

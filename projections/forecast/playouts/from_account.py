@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator
+from functools import cache
 from itertools import chain
 
 from attrs import evolve
@@ -156,6 +157,8 @@ def _rests(bracket: Bracket) -> list[Rest]:
 
 def _encounters(bracket: Bracket) -> Iterator[Encounter]:
     scoring = bracket.definition.scoring
+    # A large league has few different pairs of numbers, so each is kept once.
+    both = cache(lambda first, second: (first, second))
     for match in chain(bracket.matches, chain.from_iterable(bracket.scheduled_rounds())):
         score, ids = match.stages.get(Stage.MAIN), match.pairing.ids
         if not score or not bracket.annulled.isdisjoint(ids):
@@ -172,10 +175,12 @@ def _encounters(bracket: Bracket) -> Iterator[Encounter]:
                 round=match.round,
                 first=ids[one] - 1,
                 second=ids[other] - 1,
-                left=(left[one], left[other]),
-                half_points=(meeting.half_points(scoring), meeting.reversed().half_points(scoring)),
-                wins=(wins[one], wins[other]),
-                whites=whites,
+                left=both(left[one], left[other]),
+                half_points=both(
+                    meeting.half_points(scoring), meeting.reversed().half_points(scoring)
+                ),
+                wins=both(wins[one], wins[other]),
+                whites=both(*whites),
             )
 
 

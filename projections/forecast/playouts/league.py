@@ -13,13 +13,13 @@ class LeaguePlayout:
 
     def __init__(self, contest: LeagueContest) -> None:
         self._contest, size = contest, contest.size
-        rows = [
+        rows = (
             (e.first, e.second, *e.left, *e.half_points, *e.wins, *e.whites)
             for e in contest.encounters
-        ]
+        )
         # Each is by encounter and side.
         players, left, points, wins, whites = (
-            np.array(rows, np.int32).reshape(-1, 5, 2).swapaxes(0, 1)
+            np.fromiter(rows, (np.int32, 10)).reshape(-1, 5, 2).swapaxes(0, 1)
         )
         self._is_open = left.any(axis=1)
         self._open_players, self._left = players[self._is_open].T, left[self._is_open].T

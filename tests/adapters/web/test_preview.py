@@ -15,10 +15,10 @@ from cuplog.adapters.jobs.forecast.settings import ModelOptions
 from cuplog.adapters.logs.log import open_log, open_public_log
 from cuplog.adapters.views.json_data import json_of
 from cuplog.adapters.web import sources
-from cuplog.adapters.web.followed_log import FollowedLog
 from cuplog.adapters.web.preview import previews_of
 from cuplog.adapters.web.report import start_timeline
 from cuplog.adapters.web.site import Site
+from cuplog.adapters.web.timeline import Timeline
 from cuplog.domain.rules.sprt import Sprt
 from cuplog.domain.tournament.events import RulingKind
 from cuplog.eventstore import snapshots
@@ -77,11 +77,9 @@ def test_a_preview_follows_rulings(tmp_path):
 @contextmanager
 def served_until_the_games(path, monkeypatch):
     """Yield the address, and an event that lets the server go on to read the games."""
-    may_read, catch_up = threading.Event(), FollowedLog.catch_up
+    may_read, catch_up = threading.Event(), Timeline.catch_up
     monkeypatch.setattr(sources, "_LEAST_EVENTS_FOR_PREVIEW", 1)
-    monkeypatch.setattr(
-        FollowedLog, "catch_up", lambda *given: may_read.wait() and catch_up(*given)
-    )
+    monkeypatch.setattr(Timeline, "catch_up", lambda *given: may_read.wait() and catch_up(*given))
     asked = sources.PageOptions(ModelOptions(runs=100, threads=1), None, None, print)
     site = Site(sources.source_of(path, asked), print)
     server = uvicorn.Server(uvicorn.Config(Starlette(routes=site.routes), log_level="error"))

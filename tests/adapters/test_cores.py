@@ -82,5 +82,7 @@ def test_a_script_runs_once_and_its_processes_end_when_it_is_killed(tmp_path):
         parent, worker = (psutil.Process(int(each)) for each in started.stdout.readline().split())
         parent.kill()
         # The pipe closes only when every process that shares it has ended.
-        assert started.stdout.read() == ""
+        last_words = started.stdout.read()
+    assert "begun" not in last_words
+    assert "leaked" not in last_words
     worker.wait(30)

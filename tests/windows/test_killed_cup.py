@@ -2,6 +2,7 @@
 
 import random
 import time
+from contextlib import suppress
 
 import psutil
 import pytest
@@ -35,8 +36,12 @@ def games(cup):
 
 def strays(cup):
     """Whatever works in the cup's folder: runners, slots, shells and engines."""
-    found = psutil.process_iter(["cwd", "cmdline"])
-    return [each.info for each in found if cup.folder.name in (each.info["cwd"] or "")]
+    found = []
+    for process in psutil.process_iter():
+        # Under Wine, a process that is just ending may give a plain OSError.
+        with suppress(psutil.NoSuchProcess, OSError):
+            found.append(process.as_dict(["cwd", "cmdline"]))
+    return [each for each in found if cup.folder.name in (each["cwd"] or "")]
 
 
 def test_ten_kills_change_no_game_and_leave_no_process(tmp_path):

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import closing
-from functools import cache, lru_cache
+from functools import cache
 from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
@@ -61,8 +61,7 @@ def check_games(checks: Iterator[GameCheck], events: int, syzygy: Sequence[Path]
 class _BatchChecker:
     def __init__(self, syzygy: tuple[str, ...]) -> None:
         self._syzygy = syzygy
-        # An opening serves both games of a pair, and often every match of a round.
-        self._draw_opening = lru_cache(maxsize=2**9)(OpeningPicker(warn=lambda _: None).pick)
+        self._draw_opening = OpeningPicker(warn=lambda _: None).pick
 
     def __reduce__(self) -> tuple[object, ...]:
         """Have another process keep one checker for all its batches, and index each book once."""

@@ -36,6 +36,12 @@ def usable_cores() -> int:
     return len(process.cpu_affinity()) if hasattr(process, "cpu_affinity") else os.cpu_count() or 1
 
 
+def processes_worth(size: int, size_a_process: int, most: int) -> int:
+    """Return how many processes to ask for, if each should get that much of the work."""
+    wanted = min(size // size_a_process, most)
+    return min(wanted, usable_cores()) if wanted > 1 else 1
+
+
 def map_on_cores(
     work: Callable[[Job], Done], jobs: Iterable[Job], processes: int
 ) -> Generator[Done, None, None]:

@@ -6,7 +6,7 @@ from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
-from cuplog.adapters.cores import map_on_cores, usable_cores
+from cuplog.adapters.cores import map_on_cores, processes_worth
 from cuplog.adapters.files.pgn.examiner import (
     NOT_TWO_PLAYERS,
     Examiner,
@@ -51,7 +51,8 @@ class GameReader:
         """Yield the games of a file that can be recorded, some at a time."""
         lines = lines_in(read_blocks(path), partial(note_guess, self._intake.findings, path))
         chunks = _in_chunks(filter(is_wanted, games_in_file(lines, path)))
-        for examined in map_on_cores(partial(_examine, path), chunks, _processes_for(path)):
+        processes = processes_worth(text_bytes([path]), _BYTES_A_PROCESS, _MOST_PROCESSES)
+        for examined in map_on_cores(partial(_examine, path), chunks, processes):
             yield [game for each in examined if (game := self._accepted(each, path))]
 
     def _accepted(self, examined: _Examined, path: Path) -> WaitingGame | None:
@@ -71,11 +72,6 @@ class GameReader:
         for finding in examined.findings:
             self._intake.findings.add(finding)
         return WaitingGame(*names, game.tags, game.details)
-
-
-def _processes_for(path: Path) -> int:
-    wanted = min(text_bytes([path]) // _BYTES_A_PROCESS, _MOST_PROCESSES)
-    return min(wanted, usable_cores()) if wanted > 1 else 1
 
 
 def _in_chunks(games: Iterable[PgnGame]) -> Iterator[list[PgnGame]]:

@@ -5,7 +5,7 @@ from functools import partial
 from itertools import islice, starmap
 from typing import TYPE_CHECKING, TypeVar
 
-from cuplog.adapters.cores import map_on_cores, usable_cores
+from cuplog.adapters.cores import map_on_cores, processes_worth
 
 if TYPE_CHECKING:
     from cuplog.adapters.logs.log import Log
@@ -37,8 +37,7 @@ def map_games(log: "Log", work: Callable[..., Done], games: Iterator[Arguments])
 def _processes_for(log: "Log") -> int:
     # A game that was played here has an event for its start, and one for its end.
     games = log.end.number // (1 if log.recorded else 2)
-    wanted = min(games // _GAMES_A_PROCESS, _MOST_PROCESSES)
-    return min(wanted, usable_cores()) if wanted > 1 else 1
+    return processes_worth(games, _GAMES_A_PROCESS, _MOST_PROCESSES)
 
 
 def _of_batch(work: Callable[..., Done], games: list[Arguments]) -> list[Done]:

@@ -1,7 +1,6 @@
 import pytest
 
 from cuplog import api
-from cuplog.adapters.cores import map_on_cores
 from cuplog.adapters.jobs.importing.import_games import import_games
 from cuplog.adapters.jobs.reading import export_batches
 from cuplog.adapters.jobs.reading.export import pgn_texts
@@ -9,6 +8,7 @@ from cuplog.adapters.logs.log import Log, open_log
 from cuplog.domain.game.record import GameRecord
 from cuplog.eventstore.errors import DamagedLogError
 from tests.cli.commands.test_export_moves import CHESS960, PROMOTED, SCORED, game
+from tests.support.dividing import on_two_cores
 
 pytestmark = pytest.mark.windows_too
 
@@ -22,17 +22,9 @@ def imported(tmp_path):
 
 def divide_any_log(monkeypatch):
     """Return a list that gets the number of processes of each division."""
-    asked = []
-
-    def noted(work, jobs, processes):
-        asked.append(processes)
-        return map_on_cores(work, jobs, processes)
-
     monkeypatch.setattr(export_batches, "_GAMES_A_PROCESS", 1)
     monkeypatch.setattr(export_batches, "_GAMES_A_BATCH", 2)
-    monkeypatch.setattr(export_batches, "usable_cores", lambda: 2)
-    monkeypatch.setattr(export_batches, "map_on_cores", noted)
-    return asked
+    return on_two_cores(monkeypatch, export_batches)
 
 
 def exports_of(path):

@@ -1,11 +1,11 @@
 import pytest
 from attrs import evolve
 
-from cuplog.adapters.cores import map_on_cores
 from cuplog.adapters.jobs.importing import game_reader
 from cuplog.adapters.jobs.importing.import_games import import_games
 from cuplog.adapters.logs.log import open_log
 from tests.cli.commands.test_export_moves import CHESS960, PROMOTED, SCORED, game
+from tests.support.dividing import on_two_cores
 
 pytestmark = pytest.mark.windows_too
 
@@ -27,18 +27,13 @@ def imported(source, path):
 def test_several_processes_import_what_one_does(tmp_path, monkeypatch):
     source = tmp_path / "in.pgn"
     source.write_text("".join([SCORED, *ODD, PROMOTED, CHESS960]), "utf-8")
-    expected, asked = imported(source, tmp_path / "cup.one"), []
+    expected = imported(source, tmp_path / "cup.one")
     assert expected[0].added == 5
     # The comments of a game that is dropped are not spoken of.
     assert [each.count for each in expected[0].findings if each.unit == "comment"] == [1]
 
-    def noted(work, jobs, processes):
-        asked.append(processes)
-        return map_on_cores(work, jobs, processes)
-
     monkeypatch.setattr(game_reader, "_BYTES_A_PROCESS", 1)
     monkeypatch.setattr(game_reader, "_GAMES_A_CHUNK", 3)
-    monkeypatch.setattr(game_reader, "usable_cores", lambda: 2)
-    monkeypatch.setattr(game_reader, "map_on_cores", noted)
+    asked = on_two_cores(monkeypatch, game_reader)
     assert imported(source, tmp_path / "cup.two") == expected
     assert asked == [2]

@@ -1,11 +1,10 @@
 """The games worth a look: those that the two engines saw differently, and wins thrown away."""
 
-from functools import lru_cache
-
 from attrs import field, frozen
 
 from cuplog.domain.game.outcome import Result
 from cuplog.domain.game.record import filled
+from cuplog.domain.memo import memoized
 from cuplog.domain.rules.sprt import expected_score
 from cuplog.projections.fields import HIDDEN, IF_SET
 from cuplog.projections.results.observed import Observed
@@ -43,7 +42,7 @@ class NotableGame:
     weight: float = field(metadata=HIDDEN)
 
 
-@lru_cache(maxsize=4096)
+@memoized
 def _odds_at(score_cp: int | None) -> float | None:
     return None if score_cp is None else expected_score(score_cp)
 

@@ -12,11 +12,10 @@ import numpy as np
 from numba.cpython.unsafe import numbers
 from numpy.typing import NDArray
 
-from cuplog.projections.kernels import BARE, kernel
+from cuplog.projections.kernels import BARE, INNER, kernel
 
 UNSURE, OPEN, WHITE_MATES, BLACK_MATES, STALEMATE = range(5)
-# For a function that only compiled code calls. It needs no wrappers, which are slow to compile.
-_INNER = BARE | {"no_cpython_wrapper": True, "no_cfunc_wrapper": True, "forceinline": True}
+_INNER = INNER | {"forceinline": True}
 _lowest = cast(Callable[[int], int], numbers.trailing_zeros)
 _leading_zeros = cast(Callable[[int], int], numbers.leading_zeros)
 _PAWN, _KNIGHT, _BISHOP, _ROOK, _QUEEN, _KING = chess.PIECE_TYPES
